@@ -6,6 +6,7 @@ from tests.server.bench import Bench
 from sc2agent.tensorflow_options import set_tensorflow_options
 
 os.environ["NO_GCE_CHECK"] = "true"  # Or Google's clients would ask a metadata address who we are.
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ["KUBECONFIG"] = os.devnull  # No test may touch the cluster that the shell points at.
 os.environ["SC2ACADEMY_REPORT"] = "none"  # Its animations would add seconds to every `train`.
 set_tensorflow_options("Baseline")  # Those that suit every network.

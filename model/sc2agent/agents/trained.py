@@ -15,7 +15,7 @@ from sc2sim.interface import Interface, Observation
 
 
 def load_network(checkpoint: Checkpoint) -> Network:
-    network = build_network(checkpoint.manifest.network)
+    network = build_network(checkpoint.manifest.network.spec())
     Weights(network).load_dict(checkpoint.weights)
     return network
 
@@ -57,7 +57,7 @@ class FrozenAgent(TrainedAgent):
         seed: int,
         resolution: Interface | None = None,
     ) -> None:
-        spec = checkpoint.manifest.network
+        spec = checkpoint.manifest.network.spec()
         if resolution:
             spec = spec.at(resolution.screen, resolution.minimap)
         # For a lone seat XLA is no faster, and takes seconds to compile each shape.

@@ -38,6 +38,12 @@ class Checkpoint:
     def name(self) -> str:
         return self.location.rpartition("/")[2]
 
+    @property
+    def sha256(self) -> str | None:
+        """Names the weights by their content, wherever they lie."""
+        entry = self.manifest.files.get(WEIGHTS)
+        return entry.sha256 if entry else None
+
     @cached_property
     def weights(self) -> dict[str, Vector]:
         """The network's arrays by name, kept after the first use."""

@@ -57,7 +57,7 @@ class Shelf:
         return [checkpoint for checkpoint in found if checkpoint]
 
     def best(self) -> Checkpoint | None:
-        """The one with the highest evaluation or, before any evaluation, the newest."""
+        """The one that `best_of` picks or, before any evaluation, the newest."""
         return next(iter(self.ranked()), None)
 
     def ranked(self) -> list[Checkpoint]:
@@ -88,6 +88,11 @@ class Shelf:
         writer.check()
         return commit(checkpoint.storage, checkpoint.manifest.model_copy(update={"score": score}))
 
+    def confirm(self, writer: Writer, checkpoint: Checkpoint, score: Score) -> Checkpoint:
+        writer.check()
+        manifest = checkpoint.manifest.model_copy(update={"confirmed": score})
+        return commit(checkpoint.storage, manifest)
+
     def remove(self, name: str) -> None:
         erase(self._storage.at(name))
 
@@ -114,12 +119,16 @@ class Shelf:
 
 
 def best_of(checkpoints: Iterable[Checkpoint]) -> Checkpoint | None:
-    """The one with the highest evaluation; of equals, the last."""
+    """The one with the highest evaluation, among the confirmed ones if there are any.
+
+    Of equals it is the last. The confirming episodes never choose, or they would flatter too.
+    """
     return max(reversed([c for c in checkpoints if c.manifest.score]), key=_merit, default=None)
 
 
-def _merit(checkpoint: Checkpoint) -> float:
-    return checkpoint.manifest.score.mean if checkpoint.manifest.score else -math.inf
+def _merit(checkpoint: Checkpoint) -> tuple[bool, float]:
+    score, confirmed = checkpoint.manifest.score, checkpoint.manifest.confirmed
+    return (confirmed is not None, score.mean) if score else (False, -math.inf)
 
 
 def _order(name: str) -> tuple[int, int]:

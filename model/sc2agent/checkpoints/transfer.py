@@ -21,6 +21,7 @@ def inherit(fresh: Mapping[str, Vector], parent: Checkpoint) -> tuple[dict[str, 
             copied.append(name)
     return weights, Transfer(
         parent=parent.location,
+        parent_sha256=parent.sha256,
         copied=tuple(copied),
         reset=reset,
         unused=tuple(sorted(parent.weights.keys() - fresh.keys())),

@@ -4,7 +4,7 @@ from typing import Literal
 
 from sc2agent.storage import Record
 
-EventKind = Literal["start", "progress", "evaluation", "rollback", "end"]
+EventKind = Literal["start", "progress", "evaluation", "confirmation", "rollback", "end"]
 
 
 class Event(Record):

@@ -18,6 +18,7 @@ class Evaluated(Record):
     checkpoint: str  # Its name among the stage's checkpoints.
     steps: int
     score: Score
+    confirmed: bool = False  # Whether `score` is from episodes that did not choose the checkpoint.
 
 
 class Status(Record):
@@ -40,6 +41,7 @@ class Status(Record):
     latest: Evaluated | None = None
     best: Evaluated | None = None
     transfer: Transfer | None = None
+    taught_on: tuple[str, ...] | None = None  # As in the best checkpoint's manifest.
     turn: TurnMark | None = None  # Of a population's slot.
 
     def revised(self, **fields: Any) -> Self:

@@ -15,6 +15,7 @@ from sc2agent.checkpoints import (
     open_checkpoint,
 )
 from sc2agent.checkpoints.checkpoint import OPTIMIZER, WEIGHTS
+from sc2agent.checkpoints.manifest import StoredGame, StoredKeys, StoredNetwork
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.checkpoints.shelf import best_of
 from sc2agent.runs import HeldLock, Stage
@@ -75,12 +76,16 @@ class Archive:
         manifest = Manifest(
             stage=settings.name,
             created=datetime.now(UTC),
-            network=settings.part(NetworkSpec),
-            game=settings.part(GameSpec),
+            network=StoredNetwork(**dict(settings.part(NetworkSpec))),
+            game=StoredGame(**dict(settings.part(GameSpec))),
             functions=settings.functions,
             functions_seen=tuple(sorted(snapshot.functions_seen)),
-            hyperparameters=snapshot.hyperparameters
-            or scheduled(settings.part(Hyperparameters), settings, counters),
+            hyperparameters=StoredKeys(
+                **dict(
+                    snapshot.hyperparameters
+                    or scheduled(settings.part(Hyperparameters), settings, counters)
+                )
+            ),
             optimizer=settings.optimizer,
             optimizer_updates=snapshot.optimizer.updates,
             counters=counters,

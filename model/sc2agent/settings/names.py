@@ -30,3 +30,13 @@ def hint(typed: str, names: Collection[str]) -> str:
     if nearest:
         return f"; did you mean {folded[nearest[0]]!r}?"
     return f"; choose from {', '.join(names)}" if few and names else ""
+
+
+def stage_name(typed: str) -> str:
+    """Raises ValueError unless it fits a folder. With no dot, it can't clash with a run's file."""
+    if not re.fullmatch(r"[^\W_]([\w -]{0,61}\w)?", typed):
+        raise ValueError(
+            "should be up to 63 letters, digits, spaces, '_' and '-', "
+            "and begin with a letter or digit"
+        )
+    return typed

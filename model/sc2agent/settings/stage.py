@@ -1,6 +1,5 @@
 """All of a stage's settings, under the flat keys of a curriculum file."""
 
-import re
 import zlib
 from typing import Literal, Self, TypeVar
 
@@ -8,6 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from sc2agent.settings.learner import GameSpec, Hyperparameters, LearnerSpec, NetworkSpec
+from sc2agent.settings.names import stage_name
 from sc2agent.settings.population import COUNTED_UNITS, LeagueSpec, PopulationSpec
 from sc2agent.settings.server import EvaluationSpec, OptimizerSpec, SavingSpec, ScheduleSpec
 from sc2agent.settings.values import Count, Frozen
@@ -51,12 +51,7 @@ class StageSpec(Frozen):
     @field_validator("name")
     @classmethod
     def _fits_a_folder(cls, name: str) -> str:
-        # With no dot, it can't clash with a file of the run itself.
-        if not re.fullmatch(r"[^\W_]([\w -]{0,61}\w)?", name):
-            raise ValueError(
-                "should be up to 63 letters, digits, spaces, '_' and '-', "
-                "and begin with a letter or digit"
-            )
+        name = stage_name(name)
         if name.casefold() == SCRATCH:
             raise ValueError(f"can't be {SCRATCH!r}, which init_from takes to mean fresh weights")
         if name.casefold() == SCRIPTED:

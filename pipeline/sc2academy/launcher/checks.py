@@ -39,6 +39,6 @@ def _check_source(plan: Plan, stage: StageSettings, source: str, *, must_play: b
     if names_a_stage(source):
         network = next(each for each in plan.stages if each.name == source)
     else:
-        network = open_checkpoint(source).manifest.network
+        network = open_checkpoint(source).manifest.network.spec()
     if must_play:
         network.at(stage.screen, stage.minimap)
