@@ -24,6 +24,8 @@ class Report:
     evaluation: Evaluation
     game: GameSpec
     functions: tuple[str, ...] | None
+    #: The maps on which the agent or its ancestors had a teacher. None if that is not known.
+    taught_on: tuple[str, ...] | None = None
 
 
 def setup_for(
@@ -83,4 +85,4 @@ def evaluate_agent(
     version = evaluation.game_version
     if found.network and version and (warning := version_warning(found.game_version, version)):
         log.warning(warning)
-    return Report(evaluation, spec, found.functions)
+    return Report(evaluation, spec, found.functions, found.taught_on)

@@ -11,6 +11,7 @@ from sc2agent.checkpoints import Checkpoint, open_checkpoint
 from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.errors import BadInputError
+from sc2agent.runs.teaching import taught_on
 from sc2agent.storage import open_storage
 from sc2agent.tensorflow_options import set_tensorflow_options
 from sc2sim.actions import FUNCTIONS
@@ -31,6 +32,7 @@ class NamedAgent:
     step_mul: int | None = None  # The pace at which it learned.
     functions: tuple[str, ...] | None = None  # The list that it is held to.
     game_version: str | None = None  # Of the StarCraft II on which it was last scored.
+    taught_on: tuple[str, ...] | None = ()  # As in a manifest.
 
 
 def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedAgent:
@@ -58,6 +60,7 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
         manifest.game.step_mul,
         functions,
         manifest.score.game_version if manifest.score else None,
+        taught_on(drawn[0][0]),
     )
 
 
