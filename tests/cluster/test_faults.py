@@ -1,7 +1,4 @@
-"""Faults that won't mend: each fails its stage soon, says why, and leaves nothing behind."""
-
-import math
-import time
+"""Faults that won't mend: each fails its stage, says why, and leaves nothing behind."""
 
 import pytest
 from tests.cli.commands import json_of
@@ -12,20 +9,19 @@ from sc2agent.runs import Run
 pytestmark = [pytest.mark.cluster, pytest.mark.slow]
 
 
-def failure(site, out, within=math.inf, **settings):
-    began = time.monotonic()
+def failure(site, out, **settings):
     with site.training(out, ENDLESS, **settings) as launcher:
         assert launcher.process.wait() == 1
-    assert time.monotonic() - began < within
     [stage] = json_of("status", out)["stages"]
     assert stage["state"] == "failed" and stage["reason"] in launcher.output
     site.until(lambda: not site.leftovers())
     return stage["reason"]
 
 
-def test_a_bad_image_name_fails_within_two_minutes(site, out):
-    reason = failure(site, out, within=120, image="localhost:1/no-such-image:1")
+def test_a_bad_image_name_is_diagnosed_without_waiting_for_the_startup_timeout(site, out):
+    reason = failure(site, out, image="localhost:1/no-such-image:1")
     assert "can start" in reason and "no-such-image" in reason
+    assert "startup_timeout" not in reason
 
 
 def test_a_quota_with_no_room_for_any_actor(site, out):

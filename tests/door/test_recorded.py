@@ -1,9 +1,8 @@
 """The adapter and the stand-in, beside messages that the real game sent."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
+from tests.recordings import recording_path
 
 from sc2agent.games.starcraft.translation import encode, function_call, interface_format
 from sc2agent.settings import NetworkSpec
@@ -15,13 +14,9 @@ from sc2sim.interface import Interface, Player, Unit
 from pysc2.lib import features, point
 from s2clientprotocol import sc2api_pb2 as api
 
-RECORDED = Path(__file__).parents[3] / "shared" / "game" / "recorded"
-
 
 def recorded(name):
-    path = RECORDED / f"{name}.pb"
-    if not path.exists():
-        pytest.skip("The recordings of the real game are not here.")
+    path = recording_path(f"{name}.pb")
     return getattr(api, name.rpartition(".")[2]).FromString(path.read_bytes())
 
 

@@ -1,10 +1,9 @@
 """The simulator beside recordings of the real game, and figures read from them."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from benchmarks.simulator import random_actions
+from tests.recordings import recording_path
 from tests.sim.scene import Scene
 
 from sc2sim.actions import Action, call
@@ -14,14 +13,11 @@ from sc2sim.interface import Interface, Score
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import UNIT_TYPES
 
-RECORDED = Path(__file__).parents[3] / "shared/game/recorded"
 BORN, BEGUN, FINISHED, GONE = range(4)
 
 
 def recording(name):
-    if not RECORDED.is_dir():
-        pytest.skip("the recordings of the real game are not part of the repository")
-    return dict(np.load(RECORDED / f"{name}.npz"))
+    return dict(np.load(recording_path(f"{name}.npz")))
 
 
 def test_twelve_workers_mine_half_a_mineral_a_loop():
