@@ -23,5 +23,7 @@ def test_members_take_turns_in_two_fleets_and_the_best_is_handed_on(site, out, t
     assert not site.leftovers()
     population = stage.population()
     assert all(member.steps >= 10_000 for member in population.members)
-    handed_on = open_checkpoint(str(run.artifact("pbt", "checkpoint"))).manifest.score
-    assert handed_on == population.players[population.best].score
+    handed_on = open_checkpoint(str(run.artifact("pbt", "checkpoint"))).manifest
+    best = population.players[population.best]
+    assert (handed_on.score, handed_on.confirmed) == (best.score, best.confirmed)
+    assert stage.status().best.score == best.confirmed

@@ -6,12 +6,12 @@ import math
 import numpy as np
 import pytest
 
-from sc2academy.population.dealing import deal, found
-from sc2academy.population.evolution import forget, take_outcome
-from sc2academy.population.mutation import Range, first_values, mutated
-from sc2academy.population.selection import Contender, loses
+from sc2academy.population.evolution import drop_player, record_outcome
+from sc2academy.population.pbt import Contender, Range, first_values, loses, mutated, score_lead
+from sc2academy.population.scheduler import init_population, next_job
+from sc2academy.population.standings import whose_score
 from sc2agent.checkpoints import Counters, Score
-from sc2agent.runs.population import START, Estimate, Population
+from sc2agent.runs.population import START, Population
 from sc2agent.runs.turns import Outcome, Tally
 from sc2agent.settings import with_defaults
 
@@ -23,17 +23,17 @@ def stage(**keys):
 
 def evolve(settings, slots, play):
     """Slots finish in any order, and the state goes through JSON after each, as in a restart."""
-    population, rng = found(settings, key_of(0)), np.random.default_rng(0)
+    population, rng = init_population(settings, key_of(0)), np.random.default_rng(0)
     while True:
         for slot in range(slots):
-            if slot not in population.running and (turn := deal(population, settings)):
+            if slot not in population.running and (turn := next_job(population, settings)):
                 assert turn.checkpoints.keys() >= {turn.player}
                 population.running[slot] = turn
         if not population.running:
             return population
         slot = int(rng.choice(list(population.running)))
         under_way = {i: Counters(steps=turn.steps // 3) for i, turn in population.running.items()}
-        take_outcome(population, settings, slot, play(population.running[slot]), under_way)
+        record_outcome(population, settings, slot, play(population.running[slot]), under_way)
         population = Population.model_validate_json(population.model_dump_json())
         assert all(population.players[n].checkpoint for n in (*population.roster, *population.nash))
 
@@ -59,7 +59,8 @@ def skill_of(turn, player):
 
 def climb(turn):
     """Learns best at a rate of 0.001."""
-    gain = turn.steps / 100 / (1 + math.log10(turn.values["learning_rate"] / 1e-3) ** 2)
+    rate = turn.values.get("learning_rate", 1)
+    gain = turn.steps / 100 / (1 + math.log10(rate / 1e-3) ** 2)
     return outcome_of(turn, skill_of(turn, turn.player) + gain)
 
 
@@ -83,11 +84,15 @@ def test_selection_lifts_the_members_at_an_equal_budget(slots):
 
 
 def test_a_lead_within_the_noise_decides_nothing_and_the_younger_never_loses():
-    behind, ahead = Contender(Estimate(10, 3), 2, True), Contender(Estimate(16, 4), 2, True)
-    assert loses(behind, ahead, margin=1)
-    assert not loses(behind, ahead, margin=1.3)
-    assert not loses(behind._replace(turns=1), ahead, margin=1)
-    assert not loses(behind._replace(has_turns_left=False), ahead, margin=1)
+    def score(mean, error):
+        return Score(mean=mean, std=4 * error, min=0, max=0, episodes=17)
+
+    even, lead = Contender(2, True), score_lead(score(10, 3), score(16, 4))
+    assert lead == (-6, 5)
+    assert loses(even, even, lead, margin=1)
+    assert not loses(even, even, lead, margin=1.3)
+    assert not loses(even._replace(turns=1), even, lead, margin=1)
+    assert not loses(even._replace(has_turns_left=False), even, lead, margin=1)
 
 
 def test_first_values_cover_their_ranges_and_mutations_stay_within_them():
@@ -102,9 +107,44 @@ def test_first_values_cover_their_ranges_and_mutations_stay_within_them():
 
 
 def test_new_ranges_apply_from_the_next_turn():
-    population = found(stage(mutate={"entropy": [0, 1], "discount": [0, 1]}), key_of(0))
-    turn = deal(population, stage(mutate={"entropy": [2, 3], "gae_lambda": [0.5, 0.5]}))
+    population = init_population(stage(mutate={"entropy": [0, 1], "discount": [0, 1]}), key_of(0))
+    changed = stage(mutate={"entropy": [2, 3], "gae_lambda": [0.5, 0.5]})
+    population.running[0] = next_job(population, changed)  # The first weights' evaluation.
+    turn = next_job(population, changed)
     assert turn.values == {"entropy": 2, "gae_lambda": 0.5}
+
+
+def test_a_confirmation_never_chooses_the_player():
+    def contrary(turn):
+        """The better a player, the worse its confirmation."""
+        outcome = climb(turn)
+        return outcome_of(turn, 100 - outcome.score.mean) if turn.confirms else outcome
+
+    population = evolve(stage(steps=1800), 3, contrary)
+    best = population.players[population.best]
+    assert best.score.mean == max(player.score.mean for player in population.players.values())
+    confirmed = [
+        player.confirmed.mean for player in population.players.values() if player.confirmed
+    ]
+    assert best.confirmed.mean == min(confirmed) < max(confirmed)
+
+
+def test_the_heir_of_a_lost_best_is_confirmed_before_it_is_handed_on():
+    settings = stage(steps=600, selection=False)
+    population = evolve(settings, 6, climb)
+    for player in population.players.values():
+        player.confirmed = None
+    drop_player(population, settings, lost := population.best)
+    turn = population.running[0] = next_job(population, settings)
+    assert population.best is None and turn.confirms and turn.player != lost
+    record_outcome(population, settings, 0, climb(turn), {})
+    assert population.best == turn.player
+
+
+def test_a_leagues_score_is_said_to_be_one_players_and_not_the_mixtures():
+    population = init_population(stage(map="Simple64", league=True), key_of(0))
+    population.best, population.nash = "m1-t7", {"m1-t7": 0.6, START: 0.4}
+    assert whose_score(population) == "player m1-t7 alone, who is 60% of the league's Nash mixture"
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -144,10 +184,13 @@ def test_a_league_fills_its_archive_spares_the_hard_bot_and_ends_with_a_play_off
     assert len(population.elites) == 4
     assert len(population.hall_of_fame) == 2
     assert set(population.playoffs) == set(itertools.combinations(population.finalists, 2))
+    assert population.best == max(population.nash, key=population.nash.get)
+    ranking = [turn for turn in turns if not turn.confirms]
+    assert len(population.matches) == sum(len(turn.matches) for turn in ranking)
     assert population.nash.keys() <= set(population.finalists) - {START}
     assert population.ratings[population.best].value > population.ratings[START].value + 200
     assert all(sum(turn.opponents.values()) == pytest.approx(1) for turn in turns if turn.steps)
-    forget(population, settings, lost := population.best)
+    drop_player(population, settings, lost := population.best)
     assert lost not in (*population.roster, *population.nash, *population.elites.values())
     assert all(population.players[name].checkpoint for name in population.roster)
     exploits = [p.objective.beat for p in population.players.values() if p.member == 2]

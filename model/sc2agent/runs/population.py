@@ -1,8 +1,8 @@
 """A population's whole state. docs/populations.md describes the fields."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from sc2agent.checkpoints import Counters, Score
 from sc2agent.runs.turns import Key, Tally, Turn
@@ -16,7 +16,7 @@ START = "start"
 class Objective(Record):
     role: Role = "win"
     unit_bonus: dict[str, float] = Field(default_factory=dict)
-    beat: tuple[str, ...] = ()  # If empty, matchmaking decides.
+    beat: tuple[str, ...] = ()  # An exploiter's opponents. If empty, the whole roster.
 
 
 class Player(BaseModel):
@@ -25,16 +25,17 @@ class Player(BaseModel):
     checkpoint: Key | None  # None once it is no longer kept.
     member: int | None = None
     parent: str | None = None
-    steps: int = 0  # Its member's.
-    stage_steps: int = 0  # All members'.
+    steps: int = 0  # The steps that its member had trained by then.
+    stage_steps: int = 0  # The steps that all members together had trained by then.
     values: dict[str, float] = Field(default_factory=dict)  # The hyperparameters that evolve.
     objective: Objective = Objective()
-    score: Score | None = None
+    score: Score | None = None  # The evaluation by which players are compared.
+    confirmed: Score | None = None  # On fresh episodes, played after it became the leader.
     behaviour: dict[str, float] = Field(default_factory=dict)
 
 
 class Member(BaseModel):
-    player: str = START  # Whose weights its next turn begins with.
+    player: str = START  # The weights that its next turn begins with.
     steps: int = 0
     values: dict[str, float]
     objective: Objective = Objective()
@@ -45,8 +46,8 @@ class Takeover(Record):
 
     winner: int
     loser: int
-    player: str  # The winner's, which the loser went on from.
-    steps: int  # The loser's.
+    player: str  # The winner's weights, which the loser took.
+    steps: int  # The steps that the loser had trained by then.
 
 
 class Match(Record):
@@ -65,24 +66,32 @@ class Population(Versioned, frozen=False):
     players: dict[str, Player]
     turns: int = 0  # How many have been handed out.
     running: dict[int, Turn] = Field(default_factory=dict)  # By slot.
-    counters: Counters = Counters()  # Of the turns that are over.
+    counters: Counters = Counters()  # Totals over the finished turns.
     takeovers: list[Takeover] = Field(default_factory=list)
-    best: str | None = None  # The player that the stage hands on.
+    leader: str | None = None  # The player with the highest score, or the most Nash weight.
+    best: str | None = None  # The last leader that was confirmed. The stage hands it on.
 
-    # The rest is a league's.
+    # Only a league uses the fields below.
     matches: list[Match] = Field(default_factory=list)
     hall_of_fame: list[str] = Field(default_factory=list)
     elites: dict[str, str] = Field(default_factory=dict)  # By cell.
-    finalists: list[str] = Field(default_factory=list)  # Named once all members are through.
+    finalists: list[str] = Field(default_factory=list)  # Chosen once the budget is spent.
     playoffs: list[tuple[str, str]] = Field(default_factory=list)  # The pairs that have met.
     ratings: dict[str, Estimate] = Field(default_factory=dict)  # Elo, of bots too.
     nash: dict[str, float] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_a_leader(self) -> Self:
+        """A state that was stored without confirmations names only `best`."""
+        self.leader = self.leader or self.best
+        return self
 
     @property
     def roster(self) -> list[str]:
         """The players whose weights are kept, and who may be anyone's opponents."""
         kept = [START, *self.hall_of_fame, *self.elites.values(), *self.finalists, *self.nash]
-        kept += [*(member.player for member in self.members), self.best or START]
+        kept += [member.player for member in self.members]
+        kept += filter(None, (self.leader, self.best))
         return [name for name in self.players if name in kept]
 
     def payoffs(self) -> dict[tuple[str, str], Tally]:

@@ -38,20 +38,28 @@ class Turn(Record):
     """Load a player's weights, train them for some steps, and play matches with the result."""
 
     number: int  # No two turns of a stage have the same.
-    member: int | None  # None in a play-off, where nothing is trained.
+    member: int | None  # None if nothing is trained: the turn only plays its matches.
     player: str
-    checkpoints: dict[str, Key]  # Of each player named here.
-    values: dict[str, float] = Field(default_factory=dict)  # In place of the stage's own.
-    first_step: int = 0  # Of the member, by which its schedules go.
+    checkpoints: dict[str, Key]  # The weights of every player that this turn names.
+    values: dict[str, float] = Field(default_factory=dict)  # Override the stage's hyperparameters.
+    first_step: int = 0  # The member's steps so far, which its schedules follow.
     steps: int = 0
     opponents: dict[str, float] = Field(default_factory=dict)  # Shares of the training games.
     unit_bonus: dict[str, float] = Field(default_factory=dict)
     matches: dict[str, int]  # Games by opponent. The first gives the score.
+    confirms: bool = False  # Whether the score is the player's confirmed one.
+
+    @property
+    def is_playoff(self) -> bool:
+        """Whether it is one match between two players, with no bot to give a score."""
+        return self.matches.keys() <= self.checkpoints.keys()
 
 
 class Outcome(Record):
+    """The result of a turn."""
+
     turn: int
-    checkpoint: Key  # Whose matches these were.
+    checkpoint: Key  # The weights that played the matches.
     spent: Counters
     score: Score
     tallies: dict[str, Tally]

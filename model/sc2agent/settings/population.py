@@ -21,7 +21,7 @@ Descriptor = Annotated[str, one_of((*COUNTED_UNITS, FIRST_ATTACK), "descriptor")
 
 
 class PopulationSpec(Frozen):
-    """Population-based training."""
+    """Population-based training (PBT)."""
 
     members: Count = Field(1, ge=1, le=256)
     """The agents that share the stage's budget. With more than 1, the stage is a population."""

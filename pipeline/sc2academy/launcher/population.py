@@ -1,4 +1,4 @@
-"""The crew of a population stage, in which the launcher deals turns to slots.
+"""Runs a population stage: the launcher hands out turns to slots, and records their outcomes.
 
 The state is saved before anything is done about it, so a kill at any point only repeats a step.
 """
@@ -10,20 +10,69 @@ from contextlib import ExitStack, suppress
 from sc2academy import wording
 from sc2academy.fleets import Fleet, FleetError
 from sc2academy.fleets.protocol import Notify
-from sc2academy.launcher.locks import acquire, patience_with_storage
-from sc2academy.launcher.players import damaged, unpin_unneeded
-from sc2academy.launcher.showcase import Showcase
-from sc2academy.launcher.slots import Slot, combined
-from sc2academy.population.dealing import deal, found
-from sc2academy.population.evolution import forget, take_outcome
-from sc2agent.checkpoints import Counters
-from sc2agent.runs import Assignment, Ending, Status, ending_of
+from sc2academy.launcher.locks import acquire, leased, patience_with_storage
+from sc2academy.launcher.population_reporter import PopulationReporter, combined, open_player
+from sc2academy.population.evolution import drop_player, record_outcome
+from sc2academy.population.scheduler import init_population, next_job
+from sc2academy.population.standings import whose_score
+from sc2agent.checkpoints import Counters, Shelf
+from sc2agent.checkpoints.shelf import CHECKPOINTS, SLOT
+from sc2agent.runs import Assignment, Ending, Run, Status, ending_of
 from sc2agent.runs.population import START, Population
 from sc2agent.runs.status import STATUS_SECONDS
-from sc2agent.runs.turns import Turn
+from sc2agent.runs.turns import POPULATION, Turn
 from sc2agent.settings import StageSettings
 from sc2agent.storage import DamagedError, StorageError
 from sc2agent.timer import Timer
+
+
+class Slot:
+    """A server and its actors, which play one turn after another without a restart.
+
+    Holds the slot's lease until `leases` is closed.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        settings: StageSettings,
+        index: int,
+        fleet: Fleet,
+        notify: Notify,
+        leases: ExitStack,
+    ) -> None:
+        self.name = f"{SLOT}{index}"
+        self.stage = run.stage(f"{settings.name}/{self.name}")
+        self._lease = leases.enter_context(leased(self.stage, settings, notify))
+        assignment = Assignment(run.location, f"{settings.name}/{self.name}", self._lease.epoch)
+        self.crew = fleet.crew(assignment, settings, lambda text: notify(f"{self.name}: {text}"))
+        self.status = Status()
+        self._turn = self.stage.turn()
+
+    def supervise(self) -> None:
+        self.status = status = self.stage.reported_status()
+        if status.lease == self._lease.epoch and status.state == "failed":
+            raise FleetError(f"{self.name}: {status.reason}")
+        self.crew.supervise(status)
+
+    def assign(self, turn: Turn | None) -> None:
+        if turn != self._turn:
+            self.stage.write_turn(self._lease, turn)
+            self._turn = turn
+
+    def spent_on(self, turn: Turn) -> Counters:
+        mark = self.status.turn
+        if mark is None or mark.number != turn.number:
+            return Counters()
+        return self.status.counters - mark.began
+
+    def first_checkpoint(self) -> str | None:
+        checkpoints = self.stage.checkpoints.all()
+        return f"{self.name}/{CHECKPOINTS}/{checkpoints[0].name}" if checkpoints else None
+
+    @property
+    def is_live(self) -> bool:
+        return self.status.lease == self._lease.epoch and self.status.state == "running"
 
 
 class PopulationCrew:
@@ -42,17 +91,19 @@ class PopulationCrew:
                 Slot(assignment.run, settings, index, fleet, notify, self._leases)
                 for index in range(settings.slots or 1)
             ]
-            self._showcase = Showcase(self._stage, settings, self._writer, assignment.lease or 0)
+            self._reporter = PopulationReporter(
+                self._stage, settings, self._writer, assignment.lease or 0
+            )
             self._held = held.pop_all()
-        self._began = time.monotonic() - self._showcase.status.counters.seconds
+        self._began = time.monotonic() - self._reporter.status.counters.seconds
         self._population: Population | None = None
         self._status_timer, self._audit_timer = Timer(0), Timer(0)
 
     def supervise(self, status: Status) -> None:
         try:
-            self._tend()
+            self._tick()
         except StorageError:
-            self._population = None  # It may be ahead of what was saved.
+            self._population = None  # Reload it: the copy in memory may not have been saved.
             raise
 
     def disband(self) -> None:
@@ -61,40 +112,53 @@ class PopulationCrew:
             for slot in self._slots:
                 slot.crew.disband()
             with suppress(StorageError):
-                # As stored, since a report of the ending may have failed and yet arrived.
+                # Read it back: a write of the ending may have raised and still arrived.
                 if self._stage.reported_status().state == "running":
                     for slot in self._slots:
                         slot.status = slot.stage.reported_status()
                     self._report(Ending("interrupted", "its launcher stopped"))
 
-    def _tend(self) -> None:
-        if self._showcase.status.state != "running":
+    def _tick(self) -> None:
+        if self._reporter.status.state != "running":
             return
         for slot in self._slots:
             slot.supervise()
         is_new = self._population is None
         population = self._population = self._population or self._load()
         if population:
-            changes = [step(population) for step in (self._audit, self._collect, self._deal)]
+            changes = [step(population) for step in (self._audit, self._collect, self._schedule)]
             if (is_new or any(changes)) and not self._act_on(population):
                 return
         ending = self._ending(population) if population else None
         if ending or self._status_timer.is_due:
             self._report(ending)
             self._status_timer = Timer(STATUS_SECONDS)
+        if population and ending:
+            self._notify(f"{self._settings.name}: its score is of {whose_score(population)}")
 
     def _act_on(self, population: Population) -> bool:
-        """False if it ran into damaged weights, which the next look's audit will find."""
+        """Saves the state and carries it out. False on damaged weights, for the next audit."""
         self._stage.write_population(self._writer, population)
         for index, slot in enumerate(self._slots):
             slot.assign(population.running.get(index))
         try:
-            self._showcase.show(population)
+            self._reporter.publish(population)
         except DamagedError:
             self._population, self._audit_timer = None, Timer(0)
             return False
-        unpin_unneeded(self._stage, population)
+        self._unpin_unneeded(population)
         return True
+
+    def _unpin_unneeded(self, population: Population) -> None:
+        """A slot pins each turn's result. Its next save deletes those that are unpinned here."""
+        storage = self._stage.storage
+        needed = {player.checkpoint for player in population.players.values()}
+        running = {turn.number for turn in population.running.values()}
+        for slot in (name for name in storage.names() if name.startswith(SLOT)):
+            for each in Shelf(storage.at(slot)).all():
+                is_unrecorded = each.manifest.turn and each.manifest.turn.number in running
+                if f"{slot}/{CHECKPOINTS}/{each.name}" not in needed and not is_unrecorded:
+                    each.unpin(POPULATION)
 
     def _audit(self, population: Population) -> bool:
         """Now and then, verifies the weights that are in use. A slot can't go on without them."""
@@ -102,12 +166,17 @@ class PopulationCrew:
             return False
         in_turns = (name for turn in population.running.values() for name in turn.checkpoints)
         shown = (population.best or START, *population.nash, *population.elites.values())
-        lost = damaged(self._stage, population, {*in_turns, *shown})
+        lost = {}
+        for name in {*in_turns, *shown}:
+            try:
+                open_player(self._stage, population.players[name])
+            except DamagedError as error:
+                lost[name] = error
         if START in lost:
             raise FleetError(f"The weights that all members began with are lost. {lost[START]}")
-        for name, error in lost.items():
-            self._notify(f"{self._settings.name}: going on without {name}. {error}")
-            forget(population, self._settings, name)
+        for name, damage in lost.items():
+            self._notify(f"{self._settings.name}: going on without {name}. {damage}")
+            drop_player(population, self._settings, name)
         self._audit_timer = Timer(self._settings.checkpoint_seconds)
         return bool(lost)
 
@@ -118,7 +187,7 @@ class PopulationCrew:
             population.running = {i: turn for i, turn in running if i < len(self._slots)}
             return population
         first = self._slots[0].first_checkpoint()
-        return found(self._settings, first) if first else None
+        return init_population(self._settings, first) if first else None
 
     def _collect(self, population: Population) -> bool:
         before = len(population.running)
@@ -126,10 +195,8 @@ class PopulationCrew:
             turn, outcome = population.running.get(index), slot.stage.outcome()
             if turn and outcome and outcome.turn == turn.number:
                 under_way = self._under_way(population)
-                takeover = take_outcome(population, self._settings, index, outcome, under_way)
-                if turn.member is not None:
-                    values = outcome.score.figures | {"member": turn.member}
-                    self._showcase.note("evaluation", population.counters.steps, values)
+                takeover = record_outcome(population, self._settings, index, outcome, under_way)
+                self._reporter.note_outcome(population, turn, outcome)
                 if takeover:
                     self._notify(
                         f"{self._settings.name}: member {takeover.loser} lost to member "
@@ -137,19 +204,19 @@ class PopulationCrew:
                     )
         return len(population.running) < before
 
-    def _deal(self, population: Population) -> bool:
+    def _schedule(self, population: Population) -> bool:
         before = population.turns
         for index in range(len(self._slots)):
-            if index not in population.running and (turn := deal(population, self._settings)):
+            if index not in population.running and (turn := next_job(population, self._settings)):
                 population.running[index] = turn
-                if set(turn.matches) <= set(population.finalists):
+                if turn.is_playoff:
                     self._announce_match(turn, population)
         return population.turns > before
 
     def _announce_match(self, turn: Turn, population: Population) -> None:
         """A play-off takes no training steps, so nothing else shows that it goes on."""
         [(opponent, games)] = turn.matches.items()
-        number = len(population.playoffs) + len(population.running)
+        number = len(population.playoffs) + sum(t.is_playoff for t in population.running.values())
         self._notify(
             f"{self._settings.name}: play-off {number}/{math.comb(len(population.finalists), 2)}: "
             f"{turn.player} against {opponent}, {wording.counted(games, 'game')}"
@@ -161,12 +228,17 @@ class PopulationCrew:
         }
 
     def _ending(self, population: Population) -> Ending | None:
-        best = self._showcase.status.best
+        """The gates go by the best player's confirmed score."""
+        best = population.best
+        # A league hands on its mixture too, so it ends only while the best has the most weight.
+        if best is None or (self._settings.league and best != population.leader):
+            return None
         judged_steps = 0 if population.running else population.counters.steps
-        return ending_of(self._settings, judged_steps, best.score if best else None)
+        return ending_of(self._settings, judged_steps, population.players[best].confirmed)
 
     def _report(self, ending: Ending | None) -> None:
-        fields = combined(self._slots)
+        live = [slot.status for slot in self._slots if slot.is_live]
+        fields = combined([slot.status for slot in self._slots], live)
         if population := self._population:
             counters = sum(self._under_way(population).values(), population.counters)
             unsaved = sum(s.status.counters.steps - s.status.saved_steps for s in self._slots)
@@ -174,5 +246,5 @@ class PopulationCrew:
                 update={"seconds": time.monotonic() - self._began}
             )
             fields["saved_steps"] = max(counters.steps - unsaved, population.counters.steps)
-        status = self._showcase.status.revised(**fields)
-        self._showcase.report(status.ended(*ending) if ending else status)
+        status = self._reporter.status.revised(**fields)
+        self._reporter.report(status.ended(*ending) if ending else status)

@@ -1,31 +1,68 @@
-"""What follows from a finished turn: a new player, a tournament, and weights no longer needed."""
+"""How a population changes when a turn ends, or when a player's weights are lost."""
 
 from collections.abc import Mapping
 
 from sc2academy.population import league
-from sc2academy.population.dealing import chance
-from sc2academy.population.mutation import mutated, ranges_of
-from sc2academy.population.selection import Contender, fitness_of, loses
+from sc2academy.population.pbt import Contender, loses, mutated, ranges_of, score_lead
+from sc2academy.population.scheduler import rng_for
 from sc2agent.checkpoints import Counters
-from sc2agent.runs.population import START, Match, Player, Population, Takeover
+from sc2agent.runs.population import START, Estimate, Match, Player, Population, Takeover
 from sc2agent.runs.turns import Outcome, Turn
 from sc2agent.settings import StageSettings
 
 
-def take_outcome(
+def record_outcome(
     population: Population,
     stage: StageSettings,
     slot: int,
     outcome: Outcome,
     under_way: Mapping[int, Counters],
 ) -> Takeover | None:
-    """`under_way` is what each slot has spent on its turn, which a loser gives up."""
+    """Ends a slot's turn, and returns the tournament that followed, if it had a loser.
+
+    `under_way` is what each slot has spent on its turn so far. A loser's turn is cut off there.
+    """
     turn = population.running.pop(slot)
+    if turn.confirms:
+        # These episodes enter no ranking. If they helped to choose, they would be biased too.
+        population.players[turn.player].confirmed = outcome.score
+        if population.best != population.leader:
+            population.best = turn.player
+    else:
+        _record_evaluation(population, stage, turn, outcome)
+        _rank(population, stage)
+    takeover = None
+    if turn.member is not None and stage.selection:
+        takeover = _tournament(population, stage, turn.member, under_way)
+    _release_weights(population)
+    return takeover
+
+
+def drop_player(population: Population, stage: StageSettings, lost: str) -> None:
+    """Goes on without a player's weights. Its members take the highest-scoring ones left."""
+    population.players[lost].checkpoint = None
+    heir = _highest_scoring(population) or START
+    for member in population.members:
+        member.player = heir if member.player == lost else member.player
+    running = population.running.items()
+    population.running = {slot: turn for slot, turn in running if lost not in turn.checkpoints}
+    population.best = None if population.best == lost else population.best
+    population.leader = None if population.leader == lost else population.leader
+    population.hall_of_fame = [name for name in population.hall_of_fame if name != lost]
+    population.finalists = [name for name in population.finalists if name != lost]
+    population.elites = {cell: name for cell, name in population.elites.items() if name != lost}
+    population.nash.pop(lost, None)
+    _rank(population, stage)
+
+
+def _record_evaluation(
+    population: Population, stage: StageSettings, turn: Turn, outcome: Outcome
+) -> None:
     name = turn.player
     if turn.member is not None:
         name = _add_player(population, turn, turn.member, outcome)
     player = population.players[name]
-    if next(iter(turn.matches)) == stage.opponent:
+    if not turn.is_playoff:
         player.score, player.behaviour = outcome.score, outcome.behaviour
     elif population.finalists:
         population.playoffs.append((name, next(iter(turn.matches))))
@@ -34,34 +71,22 @@ def take_outcome(
         population.matches += [Match(player=name, opponent=n, tally=tally) for n, tally in tallies]
         if turn.member is not None and turn.player not in (START, *population.hall_of_fame):
             population.hall_of_fame.append(turn.player)
-        league.review(population, stage)
-    else:
-        best = population.players[population.best or name].score
-        population.best = name if best and outcome.score.mean >= best.mean else population.best
-    takeover = None
-    if turn.member is not None and stage.selection:
-        takeover = _tournament(population, stage, turn.member, under_way)
-    _release_weights(population)
-    return takeover
 
 
-def forget(population: Population, stage: StageSettings, lost: str) -> None:
-    """Goes on without a player's weights. Its members take the best that are left."""
-    players = population.players
-    players[lost].checkpoint = None
-    scores = {name: p.score.mean for name, p in players.items() if p.checkpoint and p.score}
-    heir = max(reversed(scores), key=scores.__getitem__, default=None)
-    for member in population.members:
-        member.player = (heir or START) if member.player == lost else member.player
-    running = population.running.items()
-    population.running = {slot: turn for slot, turn in running if lost not in turn.checkpoints}
-    population.best = heir if population.best == lost else population.best
-    population.hall_of_fame = [name for name in population.hall_of_fame if name != lost]
-    population.finalists = [name for name in population.finalists if name != lost]
-    population.elites = {cell: name for cell, name in population.elites.items() if name != lost}
-    population.nash.pop(lost, None)
+def _rank(population: Population, stage: StageSettings) -> None:
+    """Finds the leader. It becomes the best at once only if it has been confirmed before."""
     if stage.league:
-        league.review(population, stage)
+        league.update_standings(population, stage)
+    else:
+        population.leader = _highest_scoring(population)
+    if population.leader and population.players[population.leader].confirmed:
+        population.best = population.leader
+
+
+def _highest_scoring(population: Population) -> str | None:
+    """Among the players whose weights are kept. A tie goes to the newest."""
+    scores = {n: p.score.mean for n, p in population.players.items() if p.checkpoint and p.score}
+    return max(reversed(scores), key=scores.__getitem__, default=None)
 
 
 def _add_player(population: Population, turn: Turn, index: int, outcome: Outcome) -> str:
@@ -83,7 +108,7 @@ def _add_player(population: Population, turn: Turn, index: int, outcome: Outcome
 def _tournament(
     population: Population, stage: StageSettings, ready: int, under_way: Mapping[int, Counters]
 ) -> Takeover | None:
-    members, rng = population.members, chance(population, stage, 2, ready)
+    members, rng = population.members, rng_for(population, stage, 2, ready)
     others = [
         i for i, each in enumerate(members) if each.player not in (START, members[ready].player)
     ]
@@ -91,8 +116,10 @@ def _tournament(
         return None
     other = int(rng.choice(others))
     contenders = {index: _contender(population, stage, index) for index in (ready, other)}
-    for loser, winner in ((ready, other), (other, ready)):
-        if loses(contenders[loser], contenders[winner], stage.tournament_margin):
+    value, error = _lead(population, stage, members[ready].player, members[other].player)
+    for loser, winner, lead in ((ready, other, value), (other, ready, -value)):
+        margin = stage.tournament_margin
+        if loses(contenders[loser], contenders[winner], Estimate(lead, error), margin):
             _interrupt(population, stage, loser, under_way)
             members[loser].player = members[winner].player
             ranges = ranges_of(stage)
@@ -110,19 +137,25 @@ def _tournament(
     return None
 
 
+def _lead(population: Population, stage: StageSettings, player: str, other: str) -> Estimate:
+    """A player's fitness minus another's: in Elo in a league, and otherwise in raw score."""
+    if stage.league:
+        return league.fit_ratings(population).lead(player, other)
+    score, theirs = population.players[player].score, population.players[other].score
+    assert score and theirs
+    return score_lead(score, theirs)
+
+
 def _contender(population: Population, stage: StageSettings, index: int) -> Contender:
     member = population.members[index]
-    player = population.players[member.player]
-    assert player.score
-    fitness = population.ratings[member.player] if stage.league else fitness_of(player.score)
-    turns = player.steps // stage.steps_per_turn
-    return Contender(fitness, turns, has_turns_left=member.steps < stage.steps_per_member)
+    turns = population.players[member.player].steps // stage.steps_per_turn
+    return Contender(turns, has_turns_left=member.steps < stage.steps_per_member)
 
 
 def _interrupt(
     population: Population, stage: StageSettings, index: int, under_way: Mapping[int, Counters]
 ) -> None:
-    """Frees the member's slot, if it has one. Its steps stay spent, short of its last."""
+    """Cuts off the member's turn, if any. The steps count, but it keeps at least one to train."""
     member = population.members[index]
     for slot, turn in list(population.running.items()):
         if turn.member == index:
@@ -134,6 +167,7 @@ def _interrupt(
 
 
 def _release_weights(population: Population) -> None:
+    """Gives up the checkpoints of players who are neither on the roster nor in a running turn."""
     in_use = (name for turn in population.running.values() for name in turn.checkpoints)
     for name in population.players.keys() - {*population.roster, *in_use}:
         population.players[name].checkpoint = None

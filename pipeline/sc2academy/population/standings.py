@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sc2academy import wording
-from sc2agent.runs.population import Objective, Population
+from sc2agent.checkpoints import Score
+from sc2agent.runs.population import START, Objective, Population
 
 MOST_ANCESTORS = 6
 
@@ -17,10 +18,21 @@ class Listing:
 
 
 def tables_of(population: Population) -> list[Listing]:
-    if not population.ratings:
-        return [_members(population)]
-    tables = [_members(population), _players(population), _payoffs(population)]
-    return [*tables, _archive(population)] if population.elites else tables
+    tables = [_result(population), _members(population)]
+    if population.ratings:
+        tables += [_players(population), _payoffs(population), _archive(population)]
+    return [table for table in tables if table.rows]
+
+
+def whose_score(population: Population) -> str | None:
+    """The player that the stage's score belongs to. A league as an agent is a mixture of more."""
+    if population.best is None:
+        return None
+    name = f"player {population.best}" + " (the first weights)" * (population.best == START)
+    share = population.nash.get(population.best, 0)
+    if population.nash and share < 1:
+        return f"{name} alone, who is {share:.0%} of the league's Nash mixture"
+    return name
 
 
 def ranked(population: Population) -> list[str]:
@@ -40,6 +52,15 @@ def lineage(population: Population, name: str | None) -> list[int]:
     return members
 
 
+def _result(population: Population) -> Listing:
+    rows = []
+    if population.best and (whose := whose_score(population)):
+        player = population.players[population.best]
+        confirmed = _score(player.confirmed) if player.confirmed else "unconfirmed"
+        rows.append([whose, _score(player.score), confirmed])
+    return Listing("Best", ["the stage's score is of", "when chosen", "on fresh episodes"], rows)
+
+
 def _members(population: Population) -> Listing:
     keys = list(dict.fromkeys(key for member in population.members for key in member.values))
     rows = []
@@ -52,7 +73,7 @@ def _members(population: Population) -> Listing:
                 f"{member.steps:,}",
                 member.player + " (best)" * (member.player == population.best),
                 " → ".join(shown) or "-",
-                wording.mean_and_wins(score.mean, score.win_rate) if score else "-",
+                _score(score),
                 *(f"{member.values[key]:.3g}" if key in member.values else "-" for key in keys),
             ]
         )
@@ -87,11 +108,20 @@ def _archive(population: Population) -> Listing:
             cell,
             name,
             f"{population.ratings[name].value:.0f}",
-            _figures(population.players[name].behaviour),
+            _descriptors(population.players[name].behaviour),
         ]
         for cell, name in population.elites.items()
     ]
     return Listing("Archive", ["cell", "elite", "Elo", "its play"], rows)
+
+
+def _score(score: Score | None) -> str:
+    if score is None:
+        return "-"
+    error = "" if score.error is None else f" ± {wording.number(score.error)}"
+    against = f" against {score.opponent}" if score.opponent else ""
+    wins = "" if score.win_rate is None else f" ({score.win_rate:.0%} won{against})"
+    return wording.number(score.mean) + error + wins
 
 
 def _aim(objective: Objective) -> str:
@@ -103,5 +133,5 @@ def _aim(objective: Objective) -> str:
     )
 
 
-def _figures(behaviour: Mapping[str, float]) -> str:
+def _descriptors(behaviour: Mapping[str, float]) -> str:
     return ", ".join(f"{name} {value:.1f}" for name, value in sorted(behaviour.items()) if value)

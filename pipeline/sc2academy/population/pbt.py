@@ -1,4 +1,7 @@
-"""The hyperparameters that evolve: their ranges, first values and mutations."""
+"""The rules of population-based training (PBT): tournament selection, and mutation.
+
+Jaderberg et al. 2017, arXiv:1711.09846, where they are called exploit and explore.
+"""
 
 import math
 from collections.abc import Mapping
@@ -6,14 +9,34 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sc2agent.checkpoints import Score
+from sc2agent.runs.population import Estimate
 from sc2agent.settings import Hyperparameters, StageSettings
 
 _USUALLY_MUTATED = ("learning_rate", "entropy", "target_balance")
 _USUAL_FACTOR = 3.0
 
 
+class Contender(NamedTuple):
+    turns: int  # How many turns of training its weights have had.
+    has_turns_left: bool
+
+
+def score_lead(score: Score, other: Score) -> Estimate:
+    """The difference of two independent means. A single episode counts as having no error."""
+    return Estimate(score.mean - other.mean, math.hypot(score.error or 0, other.error or 0))
+
+
+def loses(one: Contender, other: Contender, lead: Estimate, margin: float) -> bool:
+    """Whether `one`, whose fitness minus the other's is `lead`, is to take the other's weights.
+
+    Members are evaluated at different times, so the one with less training never loses.
+    """
+    return one.has_turns_left and one.turns >= other.turns and -lead.value > margin * lead.error
+
+
 class Range(NamedTuple):
-    """Values are spread evenly over it, or over its logarithm if it spans a factor of 5 or more."""
+    """A hyperparameter's bounds. The scale is logarithmic if they are a factor of 5 apart."""
 
     lowest: float
     highest: float
@@ -31,7 +54,7 @@ class Range(NamedTuple):
         return self.clamp(value)
 
     def place_of(self, value: float) -> float:
-        """From 0 to 1."""
+        """The inverse of `value_at`: 0 at the lowest value, and 1 at the highest."""
         low, high, value = *self, self.clamp(value)
         if self.is_logarithmic:
             low, high, value = map(math.log, (low, high, value))
@@ -57,10 +80,10 @@ def first_values(
     return [{key: ranges[key].value_at(places[key][i]) for key in ranges} for i in range(members)]
 
 
-def fitted(
+def within_ranges(
     values: Mapping[str, float], ranges: Mapping[str, Range], rng: np.random.Generator
 ) -> dict[str, float]:
-    """The values within ranges that may have changed in mid-run. A new key gets any value."""
+    """Clamps values to ranges that may have changed on resuming. A new key gets a random one."""
     return {
         key: span.clamp(values[key]) if key in values else span.value_at(rng.random())
         for key, span in ranges.items()
@@ -72,5 +95,5 @@ def mutated(
 ) -> dict[str, float]:
     return {
         key: ranges[key].value_at(ranges[key].place_of(value) + rng.uniform(-step, step))
-        for key, value in fitted(values, ranges, rng).items()
+        for key, value in within_ranges(values, ranges, rng).items()
     }

@@ -1,4 +1,7 @@
-"""The grid of behaviours, and the best player in each of its cells."""
+"""The MAP-Elites archive: a grid of behaviours, with the best player of each cell.
+
+Mouret and Clune 2015, arXiv:1504.04909.
+"""
 
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,7 +28,7 @@ class Grid:
         return ", ".join(map(" ".join, zip(self.edges, spans, strict=True)))
 
     def neighbours(self, cell: Cell) -> Iterator[tuple[Cell, str, int]]:
-        """Each with the descriptor in which it differs, and the sign of the difference."""
+        """The adjacent cells, each with the descriptor that differs and the direction: +1 or -1."""
         for sign in (1, -1):
             for axis, (name, edges) in enumerate(self.edges.items()):
                 if 0 <= cell[axis] + sign <= len(edges):
