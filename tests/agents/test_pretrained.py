@@ -33,15 +33,22 @@ def test_each_plays_its_minigame_well(map):
     assert evaluate_agent(f"pretrained:{map}", map, episodes=episodes).evaluation.mean >= floor
 
 
-def test_the_last_beats_the_medium_bot():
-    report = evaluate_agent("Pretrained: simple64", "Simple64", episodes=6, opponent="medium")
-    assert report.evaluation.win_rate > 0.5
+def test_both_beat_the_medium_bot_and_the_league_attacks_later_than_the_agent_it_began_with():
+    first, league = (
+        evaluate_agent(agent, "Simple64", episodes=6, opponent="medium").evaluation
+        for agent in ("Pretrained: simple64", "pretrained:league")
+    )
+    assert first.win_rate > 0.5 and league.win_rate > 0.5
+    assert league.behaviour["first_attack"] > first.behaviour["first_attack"] + 1
 
 
-def test_the_league_beats_the_medium_bot_and_its_heaviest_player_can_be_started_from():
-    report = evaluate_agent("pretrained:league", "Simple64", episodes=6, opponent="medium")
-    assert report.evaluation.win_rate > 0.5
-    assert open_checkpoint("pretrained:league").manifest.game.map == "Simple64"
+def test_a_stage_would_start_from_the_leagues_heaviest_player_which_is_a_trained_one():
+    heaviest, start = (
+        open_checkpoint("pretrained:league"),
+        open_checkpoint("pretrained:league/start"),
+    )
+    assert (heaviest.manifest.game.map, heaviest.manifest.stage) == ("Simple64", "league")
+    assert heaviest.sha256 != start.sha256 == open_checkpoint("pretrained:Simple64").sha256
 
 
 def test_there_is_one_for_each_map_and_all_fit_in_15_megabytes():
