@@ -25,12 +25,17 @@ T = TypeVar("T")
 
 
 class Step(NamedTuple):
-    """What a step did to each row. A game that was already finished reports nothing again."""
+    """Each row after a step. A finished game keeps its ending, with no reward, until its reset."""
 
     reward: NDArray[np.float32]
     ended: NDArray[np.bool_]  # The game gave a result, as a minigame's timer does.
     cut_short: NDArray[np.bool_]  # A two-player game ran out of time.
     outcome: NDArray[np.int8]  # +1 for a victory, -1 for a defeat.
+
+    @property
+    def over(self) -> NDArray[np.bool_]:
+        """The rows whose game is finished, in either way."""
+        return self.ended | self.cut_short
 
 
 class _Terms(NamedTuple):
@@ -160,18 +165,19 @@ def _step(
 ) -> None:
     for index, game in enumerate(games):
         stepped[index] = not game.over and game.loop < terms.time_limit
-        if not stepped[index]:
-            continue
         is_first = game.loop == 0
         scores = score_of(game, game.players[0]), score_of(game, game.players[1])
-        for seat in range(terms.seats):
-            if not game.players[seat].bot.level:
-                call_function(game, seat, viewport, calls[index * terms.seats + seat])
-        advance(game, terms.step_mul)
+        if stepped[index]:
+            for seat in range(terms.seats):
+                if not game.players[seat].bot.level:
+                    call_function(game, seat, viewport, calls[index * terms.seats + seat])
+            advance(game, terms.step_mul)
         for seat in range(terms.seats):
             row, player = index * terms.seats + seat, game.players[seat]
             step.ended[row], step.outcome[row] = game.over, player.outcome
             step.cut_short[row] = not game.over and game.loop >= terms.time_limit
+            if not stepped[index]:
+                continue
             if terms.reward_is_outcome:
                 step.reward[row] = player.outcome
             elif not is_first:  # pysc2 never rewards an episode's first step.

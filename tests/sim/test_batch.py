@@ -65,9 +65,22 @@ def test_a_finished_game_stands_still_until_it_is_reset():
     assert last.ended.all() and not last.cut_short.any() and (last.outcome == 1).all()
     kept = row_of(batch, 1)
     batch.reset(np.array([True, False]))
-    assert not any(part.any() for part in batch.step([call("select_army")] * 2))
+    step = batch.step([call("select_army")] * 2)
+    assert (step.ended.tolist(), step.outcome.tolist()) == ([False, True], [0, 1])
+    assert not (step.reward.any() or step.cut_short.any())
     assert batch.observation.game_loop.tolist() == [960, 1920]
     assert row_of(batch, 1) == kept
+
+
+def test_a_loop_until_all_have_ended_ends_though_games_end_at_different_steps():
+    batch = Batch("DefeatRoaches", games=8, seed=0)
+    step, rewards = batch.step([call("select_army")] * 8), np.zeros(8)
+    for count in range(239):
+        side = 32 + (-1) ** (count // 20) * 28
+        step = batch.step([call("Attack_screen", screen=(side, 24))] * 8)
+        rewards += step.reward
+    assert step.ended.all() and len(set(batch.observation.game_loop)) > 1
+    assert rewards.tolist() == batch.observation.score[:, Score.score].tolist()
 
 
 def test_the_reward_is_the_change_in_score_except_on_the_first_step():
@@ -86,6 +99,8 @@ def test_two_idle_agents_tie_when_time_runs_out():
     last = batch.step(idle(batch))
     assert last.cut_short.all()
     assert not (last.ended.any() or last.reward.any() or last.outcome.any())
+    again = batch.step(idle(batch))
+    assert again.cut_short.all() and again.over.all()
 
 
 def test_a_bot_can_take_the_second_seat_from_the_next_reset():

@@ -1,8 +1,13 @@
 import os
 import subprocess
 import sys
+import types
 
 import pytest
+from filelock import FileLock
+from numba.core import event
+
+from sc2sim.jit import cache, kernel
 
 CALLER = """
 from sc2sim.jit import kernel
@@ -68,5 +73,71 @@ def test_a_cache_works_moved_and_read_only_and_is_never_in_the_package(toy, tmp_
     assert sorted(path.name for path in (moved / "toy").iterdir()) == ["callee.py", "caller.py"]
 
 
-def test_kernels_run_where_no_cache_can_be_written(toy):
-    assert run(toy, SC2SIM_CACHE=str(toy / "toy/caller.py/cache")) == ["2 compiled"]
+def add_one(value):
+    return value + 1
+
+
+@pytest.fixture
+def compiles(tmp_path, monkeypatch):
+    """Calls a kernel as a new process would, and tells whether it had to be compiled."""
+    monkeypatch.setenv("SC2SIM_CACHE", str(tmp_path))
+
+    def compiles():
+        with event.install_recorder("numba:compile") as recorded:
+            assert kernel(add_one)(1) == 2
+        return bool(recorded.buffer)
+
+    return compiles
+
+
+def with_a_flipped_bit(data):
+    middle = len(data) // 2
+    return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
+
+
+@pytest.mark.parametrize("files", ["*.nbc", "*.nbi"])
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda data: data[:-9], lambda _: b"rot" * 99, with_a_flipped_bit]
+)
+def test_a_damaged_cache_is_rebuilt(compiles, tmp_path, files, damage):
+    assert compiles()
+    [file] = tmp_path.rglob(files)
+    file.write_bytes(damage(file.read_bytes()))
+    assert [compiles(), compiles()] == [True, False]
+
+
+def test_a_frozen_process_that_holds_the_lock_is_not_waited_for(compiles, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "HEARTBEAT_SECONDS", 0.01)
+    assert compiles()
+    [folder] = tmp_path.iterdir()
+    next(folder.glob("*.nbc")).unlink()
+    os.utime(folder / "heartbeat", (0, 0))
+    with FileLock(folder / "lock"):
+        assert [compiles(), compiles()] == [True, False]
+
+
+def test_kernels_run_where_no_cache_can_be_written_and_say_so_once(compiles, monkeypatch, caplog):
+    monkeypatch.setenv("SC2SIM_CACHE", f"{__file__}/cache")
+    monkeypatch.setattr(cache._Cache, "_has_warned", False)
+    assert [compiles(), compiles()] == [True, True]
+    assert caplog.text.count("Can't write the simulator's cache") == 1
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "import {0}.callee",
+        "import os, {0}.callee as other",
+        "from . import callee",
+        "from .callee import step",
+        "from {0} import \\\n    callee",
+        "try:\n    from {0}.callee import *\nexcept ImportError:\n    pass",
+        "def later():\n    from {0}.callee import step",
+    ],
+)
+def test_the_key_sees_every_form_of_import(toy, monkeypatch, statement):
+    package = types.ModuleType(toy.name)
+    package.__path__ = [str(toy / "toy")]
+    monkeypatch.setitem(sys.modules, toy.name, package)
+    (toy / "toy/caller.py").write_text(statement.format(toy.name))
+    assert cache._sources(f"{toy.name}.caller")[f"{toy.name}.callee"] == CALLEE.format(1).encode()

@@ -120,4 +120,5 @@ def test_the_second_seat_wins_by_destroying_the_last_structure():
     scene.do("select_army", seat=1)
     scene.do("Attack_minimap", seat=1, minimap=scene.on_minimap(28, 60))
     steps = [scene.wait(1) for _ in range(400)]
-    assert [step.reward.tolist() for step in steps if step.ended.all()] == [[-1, 1]]
+    first, *later = (step.reward.tolist() for step in steps if step.ended.all())
+    assert first == [-1, 1] and later == [[0, 0]] * len(later)

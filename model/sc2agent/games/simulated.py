@@ -15,6 +15,7 @@ class SimulatedGames:
 
     def __init__(self, spec: GameSpec, interface: Interface, count: int, seed: int) -> None:
         self._batch = _batch(spec, interface, count, seed, spec.opponent)
+        self._reported = np.zeros(count, np.bool_)  # The games whose ending a step has given.
 
     @property
     def observation(self) -> Observation:
@@ -22,13 +23,18 @@ class SimulatedGames:
 
     def step(self, actions: NDArray[np.int32]) -> Step:
         step, ours = self._batch.step(actions), slice(None, None, self._batch.seats)
-        ended, never_broken = step.ended[ours], np.zeros_like(step.ended[ours])
+        is_new, self._reported = ~self._reported, step.over[ours]
         return Step(
-            step.reward[ours], ended, step.cut_short[ours], never_broken, step.outcome[ours]
+            step.reward[ours],
+            ended=step.ended[ours] & is_new,
+            cut_short=step.cut_short[ours] & is_new,
+            broken=np.zeros_like(is_new),
+            outcome=step.outcome[ours] * is_new,
         )
 
     def reset(self, seats: NDArray[np.bool_]) -> None:
         self._batch.reset(seats)
+        self._reported &= ~seats
 
     def set_opponent(self, level: str | None) -> None:
         for game in range(len(self._batch.games)):
@@ -46,6 +52,7 @@ class SimulatedTables(SimulatedGames):
         self, spec: GameSpec, interface: Interface, count: int, seed: int, level: str | None
     ) -> None:
         self._batch = _batch(spec, interface, count, seed, opponent=None)
+        self._reported = np.zeros(count, np.bool_)
         self._answers = np.zeros((count, len(Action)), np.int32)
         self.set_opponent(level)
         self.reset(np.full(count, level is not None))

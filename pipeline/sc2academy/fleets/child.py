@@ -46,6 +46,12 @@ class Child:
                 self._last_awake = time.monotonic()
         return time.monotonic() - self._last_awake
 
+    def printed(self) -> str:
+        """The end of what it has printed so far."""
+        file = self._log.fileno()
+        start = max(0, os.fstat(file).st_size - LOG_BYTES)
+        return os.pread(file, LOG_BYTES, start).decode(errors="replace")
+
     def ask_to_stop(self) -> None:
         self._process.terminate()
 
@@ -60,9 +66,8 @@ class Child:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.communicate()
-        with self._log as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - LOG_BYTES))
-            return log.read().decode(errors="replace")
+        with self._log:
+            return self.printed()
 
 
 def exit_with_launcher() -> None:

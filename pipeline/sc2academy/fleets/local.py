@@ -1,5 +1,6 @@
 """The fleet of processes on this machine."""
 
+import re
 import signal
 import time
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ FROZEN_SECONDS = 30
 RESTART_SECONDS = 0.3  # Long enough for the launcher to see first that the stage has ended.
 SAVE_SECONDS = 120
 ACTOR_STOP_SECONDS = 5
-QUIET_WARM_UP_SECONDS = 8
+WARM_UP_POLL_SECONDS = 0.2
 
 
 class LocalFleet:
@@ -40,15 +41,12 @@ class LocalFleet:
 
     def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> None:
         games = dict.fromkeys(stage.part(GameSpec).model_dump_json() for stage in stages)
-        child = Child("sc2academy.fleets.warm_up", list(games))
-        try:
-            if not child.wait(QUIET_WARM_UP_SECONDS):
-                notify("Compiling the simulator. That takes about a minute, the first time only.")
-                _use_the_wait(child, stages)
-        finally:
-            log = child.end()
-        if child.exit_code:
-            raise FleetError(f"Preparing the game {fate(child.exit_code)}:{last_lines(log)}")
+        taught = [stage.map for stage in stages if stage.is_taught]
+        for _ in range(MOST_DEATHS_IN_A_ROW):
+            if _warm_up(list(games), taught, notify):
+                return
+            notify("Preparing the game again, since its process was frozen.")
+        raise FleetError(f"Preparing the game was frozen {MOST_DEATHS_IN_A_ROW} times in a row.")
 
     def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> "LocalCrew":
         actors = settings.actors or self.default_actors(settings)
@@ -56,14 +54,26 @@ class LocalFleet:
         return LocalCrew(assignment, actors, threads, notify)
 
 
-def _use_the_wait(compiling: Child, stages: Sequence[StageSettings]) -> None:
-    """Compiles on a second core what actors would else compile one stage after another."""
-    taught = [stage.map for stage in stages if stage.is_taught]
-    helper = Child("sc2academy.fleets.warm_up_learner", taught)
+def _warm_up(games: Sequence[str], taught_maps: Sequence[str], notify: Notify) -> bool:
+    """Fills the simulator's cache. Returns False if the process was frozen, and has been ended."""
+    child, second = Child("sc2academy.fleets.warm_up", games), None
     try:
-        compiling.wait(float("inf"))
+        while not child.wait(WARM_UP_POLL_SECONDS):
+            if child.seconds_frozen() > FROZEN_SECONDS:
+                return False
+            if second is None and " INFO Compiling " in child.printed():
+                notify("Compiling the simulator. That takes about a minute, the first time only.")
+                # A second core compiles what actors would else compile one stage after another.
+                second = Child("sc2academy.fleets.warm_up_learner", taught_maps)
     finally:
-        helper.end()  # Whatever it has not done, an actor will.
+        log = child.end()
+        if second:
+            second.end()  # Whatever it has not done, an actor will.
+    if child.exit_code:
+        raise FleetError(f"Preparing the game {fate(child.exit_code)}:{last_lines(log)}")
+    for warning in re.findall(r" WARNING (.*)", log):
+        notify(warning)
+    return True
 
 
 @dataclass

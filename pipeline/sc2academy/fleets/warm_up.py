@@ -1,5 +1,6 @@
 """A program that compiles the games whose specs it is given, so that actors find them cached."""
 
+import logging
 import sys
 
 from sc2academy.fleets.child import exit_with_launcher
@@ -10,6 +11,7 @@ from sc2agent.settings import GameSpec
 
 def main() -> None:
     exit_with_launcher()
+    logging.getLogger("sc2sim").setLevel(logging.INFO)  # The launcher reads whether it compiles.
     for spec in sys.argv[1:]:
         warm_up(GameSpec.model_validate_json(spec))
 

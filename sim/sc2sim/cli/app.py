@@ -28,7 +28,10 @@ def install(
     """Make a folder to use as SC2PATH. A real installation is never overwritten."""
     if not folder:
         _refuse("DIR is empty. Name a folder.")
-    path = Path(folder).expanduser().resolve()
+    try:
+        path = Path(folder).expanduser().resolve()
+    except RuntimeError as error:  # A ~name that is no user's, or a loop of links.
+        _refuse(f"{folder}: {error}")
     _install(path)
     from sc2sim.api.warm_up import warm_up  # Loads the engine.
 

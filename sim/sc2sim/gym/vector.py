@@ -82,9 +82,10 @@ class SimVectorEnv(VectorEnv):
         due = self._over
         if self._mode is AutoresetMode.DISABLED and due.any():
             raise ResetNeeded("An episode is over. Reset its game before the next step.")
-        step = self._batch.step(actions)  # Games that are due stand still, and report nothing.
-        self._over = over = step.ended | step.cut_short
-        info = _masked("outcome", step.outcome, over) if over.any() else {}
+        step = self._batch.step(actions)  # Games that are due stand still, and repeat their ending.
+        terminated, truncated = step.ended & ~due, step.cut_short & ~due
+        self._over = over = terminated | truncated
+        info = _masked("outcome", step.outcome * over, over) if over.any() else {}
         if due.any():
             self._restart(due)
         elif info and self._mode is AutoresetMode.SAME_STEP:
@@ -93,7 +94,7 @@ class SimVectorEnv(VectorEnv):
                 last[game] = row_of(self._arrays, game)
             info = _masked("final_obs", last, over) | _masked("final_info", info, over)
             self._restart(over)
-        return self._observe(), step.reward.astype(np.float64), step.ended, step.cut_short, info
+        return self._observe(), step.reward.astype(np.float64), terminated, truncated, info
 
     def _restart(self, games: Flags) -> None:
         self._batch.reset(games)
