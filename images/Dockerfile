@@ -17,6 +17,7 @@ RUN python -m venv /opt/venv \
 ARG KERNEL_CPU=generic
 ENV PATH=/opt/venv/bin:$PATH \
     HOME=/tmp \
+    MPLCONFIGDIR=/tmp/matplotlib \
     PYTHONUNBUFFERED=1 \
     SC2SIM_CACHE=/opt/kernels \
     NUMBA_CPU_NAME=${KERNEL_CPU} \

@@ -1,5 +1,6 @@
 """What the dashboard shows: its rows, and the queries of each panel."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 RUN, STAGES = 'run="$run"', 'run="$run", stage=~"$stage"'
@@ -24,6 +25,16 @@ def latest(metric: str, by: str, of: str = STAGES) -> str:
     return f"max by ({by}) (last_over_time(sc2academy_{metric}{{{of}}}[$__range]))"
 
 
+def explained(query: str, source: str, info: Callable[[str, str], str] = level) -> str:
+    """Gives a score the labels `game`, `opponent` and `teacher`. `source` is that of the score."""
+    labels = info("score_info", "stage, game, opponent, teacher")
+    return f"{query} * on (stage) group_right " + labels.replace("}", f', source="{source}"}}', 1)
+
+
+#: The end of an explained score's legend. The opponent is empty on a minigame.
+HOW = "({{game}}, teacher: {{teacher}}) {{opponent}}"
+
+
 @dataclass
 class Panel:
     title: str
@@ -45,19 +56,23 @@ CURRICULUM = [
         "Stages",
         "A stage is done when its budget is spent or its target is reached.",
         {"{{stage}}": latest("stage_progress_ratio", "stage", RUN)},
-        "percentunit", 8, "bars",
+        "percentunit", 6, "bars",
     ),
     Panel(
-        "Best evaluation",
-        "The mean raw score of each stage's best checkpoint.",
-        {"{{stage}} ({{game}})": latest("best_score", "stage, game")},
-        span=7, kind="stat",
+        "Best score",
+        "Of each stage's best checkpoint, on fresh episodes, and its standard error.",
+        {
+            "{{stage}} " + HOW: explained(latest("best_score", "stage"), "best", latest),
+            "{{stage}} ±": latest("best_score_error", "stage"),
+            "{{stage}} is not confirmed": latest("best_score_confirmed", "stage") + " == 0",
+        },
+        span=10, kind="stat",
     ),
     Panel(
         "Agent steps",
         "Over all actors.",
         {"{{stage}}": latest("steps_total", "stage")},
-        span=5, kind="stat",
+        span=4, kind="stat",
     ),
 ]  # fmt: skip
 
@@ -66,8 +81,11 @@ LEARNING = [
         "Score",
         "Raw scores. One in the simulator (sim) is not one in StarCraft II.",
         {
-            "{{stage}} training ({{game}})": while_running(level("training_score", "stage, game")),
-            "{{stage}} evaluation ({{game}})": level("evaluation_score", "stage, game"),
+            "{{stage}} training " + HOW: while_running(
+                explained(level("training_score"), "training")
+            ),
+            "{{stage}} evaluation " + HOW: explained(level("evaluation_score"), "evaluation"),
+            "{{stage}} best " + HOW: explained(level("best_score"), "best"),
             "{{stage}} target": while_running(level("target_score")),
         },
         span=16,
@@ -75,29 +93,67 @@ LEARNING = [
     Panel(
         "Win rate",
         "On two-player maps only.",
-        {"{{stage}} {{source}} ({{game}})": level("win_ratio", "stage, source, game")},
+        {
+            f"{{{{stage}}}} {source} {HOW}": explained(
+                f'max by (stage) (sc2academy_win_ratio{{{STAGES}, source="{source}"}})', source
+            )
+            for source in ("training", "evaluation", "best")
+        },
         "percentunit",
     ),
     Panel(
+        "Standard errors",
+        "Of the scores and win rates above. A change of less than two of them may be noise.",
+        {
+            "{{stage}} training score": while_running(level("training_score_error")),
+            "{{stage}} evaluation score": level("evaluation_score_error"),
+            "{{stage}} best score": level("best_score_error"),
+            "{{stage}} {{source}} win rate": level("win_ratio_error", "stage, source"),
+        },
+    ),
+    Panel(
         "Losses",
-        "The value loss rises when new rewards are found, and should then settle.",
+        "The value loss rises when new rewards are found, and should then settle. "
+        "The anchor is the KL divergence to the weights that RL began with.",
         {"{{stage}} {{term}}": while_running(level("loss", "stage, term"))},
     ),
     Panel(
         "Entropy",
-        "In nats. Near 0 before the score has risen, the policy has stopped exploring.",
-        {"{{stage}}": while_running(level("entropy"))},
+        "In nats, of a whole action and of each head. Near 0, that head has stopped exploring.",
+        {
+            "{{stage}} action": while_running(level("entropy")),
+            "{{stage}} {{head}}": while_running(level("head_entropy", "stage, head")),
+        },
+    ),
+    Panel(
+        "Approximate KL",
+        "How far the policy has moved from the one that played. Spikes precede a collapse.",
+        {"{{stage}}": while_running(level("approx_kl"))},
+    ),
+    Panel(
+        "Clip fraction",
+        "With PPO, the share of steps whose ratio was clipped. Above 0.3, steps are too large.",
+        {"{{stage}}": while_running(level("clip_fraction"))},
+        "percentunit",
+    ),
+    Panel(
+        "Explained variance",
+        "1 for a perfect critic. At or below 0 it predicts nothing, and advantages are noise.",
+        {"{{stage}}": while_running(f"clamp_min({level('explained_variance')}, -1)")},
     ),
     Panel(
         "Gradient norm",
         "Before clipping. A steady climb often precedes a collapse.",
-        {"{{stage}}": while_running(level("gradient_norm"))},
+        {
+            "{{stage}}": while_running(level("gradient_norm")),
+            "{{stage}} critic": while_running(level("critic_gradient_norm")),
+        },
     ),
     Panel(
         "Learning rate",
         "Follows the stage's schedule, and drops at each rollback.",
         {"{{stage}}": while_running(level("learning_rate"))},
-        "sci", 12,
+        "sci",
     ),
     Panel(
         "Collapses and rollbacks",
@@ -106,7 +162,6 @@ LEARNING = [
             "{{stage}} collapsed evaluations": level("collapsed_evaluations"),
             "{{stage}} rollbacks": level("rollbacks_total"),
         },
-        span=12,
     ),
 ]  # fmt: skip
 

@@ -12,19 +12,21 @@ from sc2agent.runs import Evaluated, Status
 
 PLAN = load_curriculum("quick")
 STAGE = PLAN.stages[0].model_copy(update={"steps": 400_000, "actors": 2, "functions": ("no_op",)})
-FIGURES = "5,000 steps/s, simulator score 21.5, 1:00 left"
+FIGURES = "5,000 steps/s, simulator score 21.5 ± 0.4"
 
 
 def show_a_collapse():
     score = Score(mean=25, std=2, min=21, max=31, episodes=32)
     best = Evaluated(checkpoint="0001-000001", steps=50_000, score=score)
+    fresh = score.model_copy(update={"mean": 24})
     status = Status(
         state="running",
         counters=Counters(steps=100_000, rollbacks=1),
         steps_per_second=5000,
         training_score=21.5,
         latest=best,
-        best=best,
+        best=best.model_copy(update={"score": fresh, "confirmed": True}),
+        recent={"score_error": 0.4},
     )
     with Progress(PLAN) as progress:
         progress.stage_starts(STAGE, Status())
@@ -35,11 +37,14 @@ def show_a_collapse():
 def test_a_log_gets_plain_lines_and_each_event_once(capsys):
     show_a_collapse()
     out, err = capsys.readouterr()
-    _, evaluation, rollback, figures = err.splitlines()
+    _, evaluation, best, rollback, figures = err.splitlines()
     assert (out, "\x1b" in err) == ("", False)
-    assert evaluation.endswith("over 32 episodes, simulator, held to the functions no_op")
+    assert evaluation.endswith(
+        "over 32 episodes, simulator, no teacher, held to the functions no_op"
+    )
+    assert best.startswith("beacon: best at step 50,000, confirmed on fresh episodes: mean 24.0 ±")
     assert rollback.endswith("rolled back to the weights of step 50,000")
-    assert figures == f"beacon: 100,000/400,000 steps, {FIGURES}"
+    assert figures == f"beacon: 100,000/400,000 steps, {FIGURES}, no teacher, 1:00 left"
 
 
 def test_a_terminal_of_80_columns_gets_a_whole_live_line(monkeypatch):
@@ -54,4 +59,4 @@ def test_a_terminal_of_80_columns_gets_a_whole_live_line(monkeypatch):
         shown = b""
         while b"THE END" not in shown:
             shown += os.read(screen, 4096)
-    assert re.search(f"beacon .*━.* 25% {FIGURES}", shown.decode())
+    assert re.search(f"beacon .*━.* 25% {FIGURES}, 1:00 left", shown.decode())

@@ -35,6 +35,9 @@ STAGE = {
     "checkpoint_seconds": 2,
     "rollback": False,
 }
+#: One episode has no error, and these diagnostics depend on the algorithm and on its phase.
+#: tests/metrics/test_scores.py puts their queries to promtool.
+NOT_OF_THIS_STAGE = "_error|_confirmed|approx_kl|clip_fraction|critic_gradient_norm"
 
 
 class Prometheus:
@@ -79,7 +82,8 @@ def listening_port(process):
 
 
 def test_prometheus_finds_a_fleet_answers_every_panel_and_gets_the_final_figures(site, out):
-    unanswered = queries_of(ROWS.keys() - {"Population"}, out)
+    queries = queries_of(ROWS.keys() - {"Population"}, out)
+    unanswered = {query for query in queries if not re.search(NOT_OF_THIS_STAGE, query)}
     stage = Run(out).stage(STAGE["name"])
 
     def has_answered_all():

@@ -35,6 +35,7 @@ def test_doctor_passes_a_whole_installation(stand_in):
     result = sc2academy("doctor")
     assert result.returncode == 0, result.stdout
     assert "Version 4.10.0.sc2sim" in result.stdout
+    assert "This is the simulator, not StarCraft II" in result.stdout
 
 
 def test_a_later_stages_missing_map_stops_training_before_it_starts(game_folder, tmp_path):
@@ -43,7 +44,7 @@ def test_a_later_stages_missing_map_stops_training_before_it_starts(game_folder,
     result = sc2academy("train", "starcraft", "--out", tmp_path / "run")
     assert result.returncode == 2
     (line,) = result.stderr.splitlines()
-    assert line.startswith("Stage 'marines': StarCraft II lacks the map BuildMarines. Unzip")
+    assert line.startswith("Stage 'marines': The simulator's stand-in lacks the map BuildMarines.")
     assert not (tmp_path / "run").exists()
 
 
@@ -64,5 +65,6 @@ def test_a_damaged_installation_is_one_message(game_folder, damage, words):
 
 def test_only_another_release_is_flagged():
     assert version_warning(None, "4.10.0.75689") is None
+    assert version_warning("5.0.9", "4.10.0.sc2sim").startswith("This is the simulator")
     assert version_warning("5.0.9.87702", "5.0.11.90136") is None
     assert "4.1.2.60604" in version_warning("4.1.2.60604", "4.10.0.75689")

@@ -69,7 +69,7 @@ def test_it_learns_through_pysc2_and_outlasts_its_games(trained):
     assert run.stage("real").status().counters.game_restarts >= 2
     assert "Restarting" not in output
     assert any(event.kind == "evaluation" for event in run.stage("real").history())
-    assert "StarCraft II 4.10.0.sc2sim" in output
+    assert "(simulator through pysc2)" in output and "StarCraft II score" not in output
 
 
 def test_what_it_learned_plays_the_simulator_held_to_what_it_has_seen(trained):

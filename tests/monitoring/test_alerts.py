@@ -20,6 +20,7 @@ DASHBOARD = generate.HERE / "dashboard/sc2academy.json"
 EXPORTED = {
     *(PREFIX + metric.name for metric in (*STAGE_METRICS, *POPULATION_METRICS)),
     *(sample.name for family in ActorCollector({}, bool).collect() for sample in family.samples),
+    f"{PREFIX}score_info",
     f"{PREFIX}curriculum_stages",
     f"{PREFIX}curriculum_progress_ratio",
 }

@@ -59,9 +59,17 @@ class Score(Record):
         return self.std / math.sqrt(self.episodes - 1) if self.episodes > 1 else None
 
     @property
+    def win_rate_error(self) -> float | None:
+        """The standard error of the win rate."""
+        if self.win_rate is None or self.episodes < 2:
+            return None
+        return math.sqrt(self.win_rate * (1 - self.win_rate) / (self.episodes - 1))
+
+    @property
     def figures(self) -> dict[str, float]:
         figures = self.model_dump(exclude_none=True, exclude={"opponent", "game_version"})
-        return figures if self.error is None else figures | {"error": self.error}
+        errors = {"error": self.error, "win_rate_error": self.win_rate_error}
+        return figures | {name: error for name, error in errors.items() if error is not None}
 
 
 class Counters(Record):

@@ -7,11 +7,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from sc2agent.checkpoints import Score
 from sc2agent.runs import Evaluated, State, Status
 from sc2agent.settings import StageSettings
 
 #: A number, numbers by the values of the metric's own label, or None while nothing is known.
 Reading = float | Mapping[str, float] | None
+#: The parts of an action whose entropy is reported on its own.
+HEADS = ("function", "screen", "minimap", "screen2", "arguments")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,18 @@ def _mean(evaluated: Evaluated | None) -> float | None:
     return evaluated.score.mean if evaluated else None
 
 
+def _error(evaluated: Evaluated | None) -> float | None:
+    return evaluated.score.error if evaluated else None
+
+
+def _recent(name: str) -> Callable[[Status, StageSettings], Reading]:
+    return lambda status, _: status.recent.get(name)
+
+
+def _known(readings: Mapping[str, float | None]) -> dict[str, float]:
+    return {part: value for part, value in readings.items() if value is not None}
+
+
 def _named(figures: Mapping[str, float], suffix: str) -> dict[str, float]:
     return {name.removesuffix(suffix): figures[name] for name in figures if name.endswith(suffix)}
 
@@ -44,12 +59,22 @@ def _losses(status: Status, _: StageSettings) -> Reading:
     return losses
 
 
+def _scores(status: Status) -> dict[str, Score]:
+    evaluated = {"evaluation": status.latest, "best": status.best}
+    return {source: each.score for source, each in evaluated.items() if each}
+
+
 def _win_rates(status: Status, _: StageSettings) -> Reading:
-    rates = {
-        "training": status.recent.get("win_rate"),
-        "evaluation": status.latest.score.win_rate if status.latest else None,
-    }
-    return {source: rate for source, rate in rates.items() if rate is not None}
+    rates = {source: score.win_rate for source, score in _scores(status).items()}
+    return _known({"training": status.recent.get("win_rate"), **rates})
+
+
+def _win_rate_errors(status: Status, _: StageSettings) -> Reading:
+    return _known({source: score.win_rate_error for source, score in _scores(status).items()})
+
+
+def _head_entropies(status: Status, _: StageSettings) -> Reading:
+    return _known({head: status.recent.get(f"entropy_{head}") for head in HEADS})
 
 
 def _dropped(status: Status, _: StageSettings) -> Reading:
@@ -72,11 +97,14 @@ _CURRICULUM = (
     ),
 )
 
-_LEARNING = (
+_SCORES = (
     StageMetric(
         "training_score",
         "Mean raw score of recent training episodes.",
         lambda status, _: status.training_score,
+    ),
+    StageMetric(
+        "training_score_error", "The standard error of the training score.", _recent("score_error")
     ),
     StageMetric(
         "evaluation_score",
@@ -84,25 +112,71 @@ _LEARNING = (
         lambda status, _: _mean(status.latest),
     ),
     StageMetric(
-        "best_score", "Mean raw score of the best evaluation.", lambda status, _: _mean(status.best)
+        "evaluation_score_error",
+        "The standard error of the latest evaluation's score.",
+        lambda status, _: _error(status.latest),
+    ),
+    StageMetric(
+        "best_score",
+        "Mean raw score of the best checkpoint.",
+        lambda status, _: _mean(status.best),
+    ),
+    StageMetric(
+        "best_score_error",
+        "The standard error of the best checkpoint's score.",
+        lambda status, _: _error(status.best),
+    ),
+    StageMetric(
+        "best_score_confirmed",
+        "1 if the best checkpoint's score is from episodes that did not choose it.",
+        lambda status, _: status.best.confirmed if status.best else None,
     ),
     StageMetric("target_score", "The score that ends the stage.", lambda _, stage: stage.target),
     StageMetric("win_ratio", "The share of two-player games won.", _win_rates, label="source"),
-    StageMetric("loss", "Recent mean of each term of the loss.", _losses, label="term"),
     StageMetric(
-        "entropy",
-        "Recent mean entropy of an action, in nats.",
-        lambda status, _: status.recent.get("entropy_loss"),
+        "win_ratio_error",
+        "The standard error of the share of games won.",
+        _win_rate_errors,
+        label="source",
+    ),
+)
+
+_LEARNING = (
+    StageMetric("loss", "Recent mean of each term of the loss.", _losses, label="term"),
+    StageMetric("entropy", "Recent mean entropy of an action, in nats.", _recent("entropy_loss")),
+    StageMetric(
+        "head_entropy",
+        "Recent mean entropy of one head, in nats, over the steps that used it.",
+        _head_entropies,
+        label="head",
+    ),
+    StageMetric(
+        "approx_kl",
+        "Recent approximate KL divergence between the behaviour policy and the present one.",
+        _recent("approx_kl"),
+    ),
+    StageMetric(
+        "clip_fraction",
+        "Recent share of steps whose probability ratio PPO clipped.",
+        _recent("clip_fraction"),
+    ),
+    StageMetric(
+        "explained_variance",
+        "Recent share of the returns' variance that the critic explains.",
+        _recent("explained_variance"),
     ),
     StageMetric(
         "gradient_norm",
         "Recent mean global norm of a gradient, before clipping.",
-        lambda status, _: status.recent.get("gradient_norm"),
+        _recent("gradient_norm"),
     ),
     StageMetric(
-        "learning_rate",
-        "The optimiser's step size, as scheduled.",
-        lambda status, _: status.recent.get("learning_rate"),
+        "critic_gradient_norm",
+        "Recent mean norm of the critic's gradient, before clipping.",
+        _recent("critic_gradient_norm"),
+    ),
+    StageMetric(
+        "learning_rate", "The optimiser's step size, as scheduled.", _recent("learning_rate")
     ),
     StageMetric(
         "evaluating", "1 while an evaluation is under way.", lambda status, _: status.evaluating
@@ -127,7 +201,7 @@ _FLEET = (
     StageMetric(
         "staleness_updates",
         "Recent mean of the updates applied while a gradient was being made.",
-        lambda status, _: status.recent.get("staleness"),
+        _recent("staleness"),
     ),
     StageMetric(
         "fleet_seconds_total",
@@ -171,4 +245,4 @@ _STORAGE = (
     ),
 )
 
-STAGE_METRICS = (*_CURRICULUM, *_LEARNING, *_FLEET, *_STORAGE)
+STAGE_METRICS = (*_CURRICULUM, *_SCORES, *_LEARNING, *_FLEET, *_STORAGE)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from pydantic import ValidationError
@@ -18,7 +19,8 @@ log = logging.getLogger(__name__)
 class HistoryWriter:
     """Collects the events of one lock holder, and writes them out when told to."""
 
-    def __init__(self, stage: Storage, epoch: int, game: str) -> None:
+    def __init__(self, stage: Storage, epoch: int, game: Callable[[], str]) -> None:
+        """`game` gives the game that is played, by which TensorBoard's scores are named."""
         self._stage, self._epoch, self._game = stage, epoch, game
         self._segments = 0
         self._unwritten: list[Event] = []
@@ -33,7 +35,7 @@ class HistoryWriter:
             segment = f"{self._epoch:04d}-{self._segments:06d}"
             lines = (event.model_dump_json(exclude_none=True) + "\n" for event in events)
             self._stage.write(f"{HISTORY}/{segment}.jsonl", "".join(lines).encode())
-            for_tensorboard = event_file(events, self._game)
+            for_tensorboard = event_file(events, self._game())
             self._stage.write(f"{TENSORBOARD}/events.out.tfevents.{segment}", for_tensorboard)
             self._segments += 1
             events.clear()

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sc2agent.checkpoints import Shelf
 from sc2agent.errors import BadInputError
+from sc2agent.games.starcraft.versions import game_played
 from sc2agent.runs.event import Event
 from sc2agent.runs.history import HistoryWriter, read_history
 from sc2agent.runs.lock import HeldLock, Lock, epoch_key, latest_epoch
@@ -104,7 +105,12 @@ class Stage:
         return read_history(self.storage)
 
     def history_writer(self, writer: HeldLock, game: str) -> HistoryWriter:
-        return HistoryWriter(self.storage, writer.epoch, game)
+        def played() -> str:
+            stored = self.checkpoints.all() if game != "sim" else []
+            versions = [each.manifest.score.game_version for each in stored if each.manifest.score]
+            return game_played(game, versions[-1] if versions else None, is_local=True)
+
+        return HistoryWriter(self.storage, writer.epoch, played)
 
     def keep_log(self, post: str, log: str, *, has_crashed: bool) -> None:
         """A crash's has a name of its own, or a sound successor's would replace it."""

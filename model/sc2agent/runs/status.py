@@ -7,6 +7,7 @@ from pydantic import Field
 from sc2agent.checkpoints import Counters, Score, Transfer, TurnMark
 from sc2agent.settings import StageSettings
 from sc2agent.storage import Record
+from sc2sim.catalog import MAPS
 
 STATUS_SECONDS = 1.0  # An object store takes about one write a second to one object.
 State = Literal["pending", "running", "interrupted", "succeeded", "failed"]
@@ -19,6 +20,10 @@ class Evaluated(Record):
     steps: int
     score: Score
     confirmed: bool = False  # Whether `score` is from episodes that did not choose the checkpoint.
+
+    def opponent(self, stage: StageSettings) -> str | None:
+        """Whom the score is against, on a two-player map. Older scores don't record it."""
+        return None if self.score.win_rate is None else self.score.opponent or stage.opponent
 
 
 class Status(Record):
@@ -43,6 +48,20 @@ class Status(Record):
     transfer: Transfer | None = None
     taught_on: tuple[str, ...] | None = None  # As in the best checkpoint's manifest.
     turn: TurnMark | None = None  # Of a population's slot.
+
+    @property
+    def game_version(self) -> str | None:
+        """That of the game behind pysc2, once an evaluation has told it."""
+        evaluated = self.latest or self.best
+        return evaluated.score.game_version if evaluated else None
+
+    def training_opponent(self, stage: StageSettings) -> str | None:
+        """Whom the training score is against, on a two-player map."""
+        if MAPS[stage.map].players == 1:
+            return None
+        if stage.ladder:
+            return stage.ladder[min(self.counters.promotions, len(stage.ladder) - 1)]
+        return "league" if stage.league else stage.opponent
 
     def revised(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)

@@ -11,13 +11,24 @@ from sc2agent.runs.event import Event
 # TensorBoard groups charts by the part before the slash.
 _PROGRESS_TAGS = {
     "score": "score/training",
+    "score_error": "score_error/training",
     "win_rate": "win_rate/training",
     "entropy_loss": "learning/entropy",
+    "approx_kl": "learning/approx_kl",
+    "clip_fraction": "learning/clip_fraction",
+    "explained_variance": "learning/explained_variance",
     "gradient_norm": "learning/gradient_norm",
+    "critic_gradient_norm": "learning/critic_gradient_norm",
     "learning_rate": "learning/learning_rate",
     "rollbacks": "learning/rollbacks",
 }
-_EVALUATION_TAGS = {"mean": "score/evaluation", "win_rate": "win_rate/evaluation"}
+#: The group of each figure of an evaluation or a confirmation. These depend on the game.
+_SCORE_GROUPS = {
+    "mean": "score",
+    "error": "score_error",
+    "win_rate": "win_rate",
+    "win_rate_error": "win_rate_error",
+}
 
 
 def event_file(events: Sequence[Event], game: str) -> bytes:
@@ -45,9 +56,12 @@ def _messages(events: Iterable[Event], game: str) -> Iterator[event_pb2.Event]:
 
 
 def _tag(event: Event, name: str, game: str) -> str | None:
-    tag = (_EVALUATION_TAGS if event.kind == "evaluation" else _PROGRESS_TAGS).get(name)
-    if tag:
-        return f"{tag}_{game}" if tag.startswith(("score/", "win_rate/")) else tag
+    if event.kind in ("evaluation", "confirmation"):
+        return f"{_SCORE_GROUPS[name]}/{event.kind}_{game}" if name in _SCORE_GROUPS else None
     if event.kind != "progress":
         return None
+    if tag := _PROGRESS_TAGS.get(name):
+        return f"{tag}_{game}" if tag.partition("/")[0] in _SCORE_GROUPS.values() else tag
+    if name.startswith("entropy_"):
+        return f"entropy/{name.removeprefix('entropy_')}"
     return f"loss/{name.removesuffix('_loss')}" if name.endswith("_loss") else f"fleet/{name}"

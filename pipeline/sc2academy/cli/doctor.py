@@ -41,7 +41,7 @@ def _examine() -> Iterator[Finding]:
     yield "ok", f"{usable_cpus()} CPUs, {gigabytes:.0f} GiB of memory"
     try:
         installation = find_installation()
-        yield "ok", f"Build {installation.build} of the game is in {installation.folder}"
+        yield "ok", f"{installation.name}, build {installation.build}, is in {installation.folder}"
         found = [name for name in MAPS if installation.has_map(name)]
         if found:
             yield "ok", f"Maps: {', '.join(found)}"
@@ -57,12 +57,14 @@ def _examine() -> Iterator[Finding]:
 
 def _try_out(map_name: str) -> Iterator[Finding]:
     from sc2agent.games.starcraft.batch import StarcraftGames
-    from sc2agent.games.starcraft.versions import version_warning
+    from sc2agent.games.starcraft.versions import game_played, version_warning
     from sc2sim.interface import Interface
 
     console(stderr=True).print("Launching the game...", style="dim")
     spec = GameSpec.model_validate({"map": map_name, "game": "starcraft"})
     with closing(StarcraftGames(spec, Interface(), count=1, seed=0, most_failures=1)) as games:
         yield "ok", f"Version {games.version} launches and starts {map_name}"
+        if game_played("starcraft", games.version) == "sim":
+            yield "note", "This is the simulator, not StarCraft II. Its scores are marked so."
         if games.version and (warning := version_warning(None, games.version)):
             yield "note", warning

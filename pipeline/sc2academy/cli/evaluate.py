@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
@@ -12,9 +12,13 @@ from sc2academy import wording
 from sc2academy.cli import playing
 from sc2academy.terminal import console
 from sc2agent.checkpoints import Score
+from sc2agent.games.starcraft.versions import game_played
 from sc2agent.settings.learner import SupervisionSpec
 from sc2agent.timer import Timer
 from sc2sim.catalog import MAPS
+
+if TYPE_CHECKING:
+    from sc2agent.agents.judging import Report
 
 MOST_EPISODES = 100_000
 PLAIN_LINE_SECONDS = 10
@@ -61,23 +65,39 @@ def evaluate(
             replays=replays,
             on_episode=on_episode,
         )
-    score, played = Score.of(report.evaluation, report.game), report.game
-    has_opponent = MAPS[played.map].players > 1
     if as_json:
-        left_out = {
-            *SupervisionSpec.model_fields,
-            "ladder",
-            *(() if has_opponent else _TWO_PLAYER_KEYS),
-        }
-        setup = played.model_dump(exclude=left_out)
-        setup |= {"opponent": opponent} if opponent and has_opponent else {}
-        result = {"agent": agent, **setup, "seed": seed, **score.model_dump(exclude_none=True)}
-        result |= {"behaviour": report.evaluation.behaviour} if has_opponent else {}
-        print(json.dumps({**result, "functions": report.functions}, indent=2))
-    else:
-        against = f" against {opponent or played.opponent}" if has_opponent else ""
-        scored = wording.score(score, played.game, report.functions)
-        print(f"{agent} on {played.map}{against}: {scored}")
+        print(json.dumps(_as_json(agent, report, opponent, seed), indent=2))
+        return
+    played = report.game
+    is_network = agent.casefold() not in ("random", "scripted")
+    teacher = wording.teaching(report.taught_on, played.map) if is_network else None
+    score = Score.of(report.evaluation, played, opponent)
+    print(f"{agent} on {played.map}: {wording.score(score, played, report.functions, teacher)}")
+
+
+def _as_json(agent: str, report: "Report", opponent: str | None, seed: int) -> dict[str, Any]:
+    score, played = Score.of(report.evaluation, report.game, opponent), report.game
+    has_opponent = MAPS[played.map].players > 1
+    left_out = {
+        *SupervisionSpec.model_fields,
+        "ladder",
+        *(() if has_opponent else _TWO_PLAYER_KEYS),
+    }
+    result = {
+        "agent": agent,
+        **played.model_dump(exclude=left_out),
+        "game_played": game_played(played.game, score.game_version),
+        "seed": seed,
+        **score.model_dump(exclude_none=True),
+        "error": score.error,
+    }
+    if has_opponent:
+        result |= {"win_rate_error": score.win_rate_error, "behaviour": report.evaluation.behaviour}
+    return result | {
+        "functions": report.functions,
+        "taught_on": report.taught_on,
+        "scores": report.evaluation.scores,
+    }
 
 
 @contextmanager

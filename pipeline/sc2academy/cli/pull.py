@@ -14,7 +14,6 @@ from sc2academy import wording
 from sc2academy.cli.options import RunArgument, named
 from sc2academy.pulling import OnProgress, pull_stage
 from sc2academy.terminal import console
-from sc2agent.checkpoints import Manifest
 from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Run
 
@@ -35,19 +34,12 @@ def pull(
         with _showing_progress(name) as on_progress:
             checkpoint = pull_stage(source.stage(name), folder, on_progress)
         if checkpoint:
-            print(f"{folder}: {_describe(checkpoint.manifest)}", flush=True)
+            print(f"{folder}: {wording.checkpoint(checkpoint)}", flush=True)
             pulled += 1
         else:
             console(stderr=True).print(f"{name}: no checkpoint yet")
     if not pulled:
         raise AcademyError(f"Nothing to pull yet. See: sc2academy status {shlex.quote(run)}")
-
-
-def _describe(manifest: Manifest) -> str:
-    step = f"{manifest.game.map} at step {manifest.counters.steps:,}"
-    if manifest.score is None:
-        return f"{step}, not yet evaluated"
-    return f"{step}, {wording.score(manifest.score, manifest.game.game, manifest.functions)}"
 
 
 @contextmanager

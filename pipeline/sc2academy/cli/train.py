@@ -98,10 +98,14 @@ def train(
     options["use_teachers"] = False if no_teachers else None
     plan = load_curriculum(curriculum, {k: v for k, v in options.items() if v is not None})
     plan, run = scale_budgets(plan, budget_scale), Run(out)
-    metrics = RunCollector(run, lambda: read_curriculum(run))
+    is_local = fleet != "kubernetes"
+    metrics = RunCollector(run, lambda: read_curriculum(run), is_local=is_local)
     _stop_on_signals()
     try:
-        with serving(metrics, metrics_port, metrics_host), Progress(plan) as progress:
+        with (
+            serving(metrics, metrics_port, metrics_host),
+            Progress(plan, is_local=is_local) as progress,
+        ):
             launcher.train(plan, run, open_fleet(fleet, pod_settings), progress)
     except _Interrupted as interruption:
         if run.find_plan():

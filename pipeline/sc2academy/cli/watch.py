@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from sc2academy import wording
 from sc2academy.cli import playing
 from sc2academy.cli.destination import Destination
 from sc2academy.terminal import console
@@ -51,5 +50,4 @@ def watch(
             heat_map=heat_map,
         )
     destination.write(film.gif)
-    result = wording.episode(film.score, film.outcome, film.game, opponent)
-    print(f"{to}: {agent} on {map_name}, {result}")
+    print(f"{to}: {agent} on {map_name}, {film.result}")

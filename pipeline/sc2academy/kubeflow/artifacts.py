@@ -11,7 +11,9 @@ from sc2academy.pulling import pull_stage
 from sc2agent.checkpoints import Checkpoint, open_checkpoint
 from sc2agent.checkpoints.checkpoint import WEIGHTS
 from sc2agent.errors import AcademyError
+from sc2agent.games.starcraft.versions import game_played
 from sc2agent.runs import Run, Stage, Status
+from sc2agent.runs.teaching import taught_by_stage
 from sc2agent.settings import StageSettings
 
 MOST_ROWS = 30
@@ -21,12 +23,14 @@ def publish_checkpoint(stage: Stage, artifact: dsl.Model) -> None:
     """The artifact is a folder like the one that `pull` writes, and so an AGENT."""
     best = pull_stage(stage, Path(artifact.path))
     assert best, "A stage that has succeeded has a checkpoint."
+    score = best.manifest.score
     artifact.metadata.update(
         location=best.location,
         sha256=_fingerprint(best),
         network=best.manifest.network.network,
         map=best.manifest.game.map,
         game=best.manifest.game.game,
+        game_played=game_played(best.manifest.game.game, score.game_version if score else None),
         steps=best.manifest.counters.steps,
     )
 
@@ -41,10 +45,19 @@ def check_parent(artifact: dsl.Model, parent: Stage) -> None:
 
 
 def publish_metrics(settings: StageSettings, status: Status, artifact: dsl.Metrics) -> None:
-    if status.best:
-        artifact.log_metric(f"{settings.game}_score", status.best.score.mean)
-        if status.best.score.win_rate is not None:
-            artifact.log_metric(f"{settings.game}_win_rate", status.best.score.win_rate)
+    """A metric is a bare number, so its name has the game, and the summary says the rest."""
+    if best := status.best:
+        game = game_played(settings.game, best.score.game_version)
+        figures = {
+            "score": best.score.mean,
+            "score_error": best.score.error,
+            "win_rate": best.score.win_rate,
+            "win_rate_error": best.score.win_rate_error,
+        }
+        for name, value in figures.items():
+            if value is not None:
+                artifact.log_metric(f"{game}_{name}", value)
+        artifact.log_metric("confirmed", int(best.confirmed))
     for name in ("steps", "episodes", "updates", "seconds", "rollbacks"):
         artifact.log_metric(name, round(getattr(status.counters, name)))
 
@@ -52,14 +65,14 @@ def publish_metrics(settings: StageSettings, status: Status, artifact: dsl.Metri
 def publish_summary(
     run: Run, settings: StageSettings, status: Status, artifact: dsl.Markdown
 ) -> None:
-    counters, game = status.counters, wording.GAME_NAMES[settings.game]
+    counters, game = status.counters, wording.game_name(settings.game, status.game_version)
     facts = [
         f"{settings.map} ({game}): {status.reason} after {counters.steps:,} steps "
         f"in {wording.duration(counters.seconds)}"
     ]
     if status.best:
-        score = wording.score(status.best.score, settings.game, settings.functions)
-        facts.append(f"Best evaluation, at step {status.best.steps:,}: {score}")
+        taught = taught_by_stage(run.plan().stages, {settings.name: status})[settings.name]
+        facts.append(f"Best {wording.best(status.best, settings, settings.functions, taught)}")
     start = wording.transfer(status.transfer)[0] if status.transfer else "fresh weights"
     facts.append(f"Start: {start}")
     evaluations = [e for e in run.stage(settings.name).history() if e.kind == "evaluation"]
@@ -68,8 +81,12 @@ def publish_summary(
     lines = [
         f"# {_text(settings.name)}\n",
         *(f"- {_text(fact)}" for fact in facts),
+        "\nThe evaluations that chose it, each ± one standard error:",
         f"\n| step | mean score ({game}) |\n|--:|--:|",
-        *(f"| {e.steps:,} | {wording.number(e.values['mean'])} |" for e in latest),
+        *(
+            f"| {e.steps:,} | {wording.estimate(e.values['mean'], e.values.get('error'))} |"
+            for e in latest
+        ),
         f"\nTo fetch the checkpoint:\n\n    {shlex.join(pull)}\n",
     ]
     path = Path(artifact.path)
@@ -83,4 +100,4 @@ def _fingerprint(checkpoint: Checkpoint) -> str:
 
 def _text(text: str) -> str:
     """Keeps Markdown from reading users' text as markup."""
-    return re.sub(r"([\\`*_\[\]<>&|#~])", r"\\\1", text)
+    return re.sub(r"([\\`*_\[\]<>&|#~])", r"\\\1", wording.printable(text))

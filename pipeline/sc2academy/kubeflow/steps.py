@@ -89,7 +89,8 @@ def stage(
     """Trains one stage, unless that has been done, and publishes its best checkpoint."""
     launch = Launch.model_validate_json(launch_json)
     run, fleet = Run(launch.out), launch.open_fleet()
-    with _our_turn(run, launch.pipeline_run), Progress(run.plan()) as progress:
+    is_local = launch.fleet != "kubernetes"
+    with _our_turn(run, launch.pipeline_run), Progress(run.plan(), is_local=is_local) as progress:
         settings = next(each for each in run.plan().stages if each.name == name)
         if launch.fleet == "local" and settings.actors is None:
             # The node's CPUs aren't ours.

@@ -3,8 +3,10 @@
 from pydantic import BaseModel
 
 from sc2agent.checkpoints.shelf import CHECKPOINTS
-from sc2agent.runs import Run, State
+from sc2agent.games.starcraft.versions import Played, game_played
+from sc2agent.runs import Run, State, Status
 from sc2agent.runs.population import Population
+from sc2agent.runs.teaching import TaughtOn, taught_by_stage
 from sc2agent.settings import StageSettings
 
 
@@ -12,13 +14,20 @@ class StageSummary(BaseModel):
     name: str
     map: str
     game: str
-    game_version: str | None  # On StarCraft II, that of the score.
+    game_played: Played  # `sim` also where the simulator stood in for StarCraft II.
+    game_version: str | None  # Through pysc2, that of the score.
     state: State
     reason: str
     steps: int
     budget: int
-    score: float | None  # The best evaluation's mean.
+    score: float | None  # The best checkpoint's mean.
+    score_error: float | None  # One standard error.
+    score_episodes: int | None
+    confirmed: bool  # Whether those episodes are other than the ones that chose the checkpoint.
     win_rate: float | None
+    win_rate_error: float | None
+    opponent: str | None
+    taught_on: TaughtOn
     functions: tuple[str, ...] | None
     checkpoint: str | None  # The location of the best.
     init_from: str
@@ -41,7 +50,9 @@ class RunSummary(BaseModel):
 
 def summarize(run: Run) -> RunSummary:
     plan, is_attended = run.plan(), run.lock.is_held()
-    stages = [_summarize_stage(run, settings) for settings in plan.stages]
+    statuses = {each.name: run.stage(each.name).status() for each in plan.stages}
+    taught = taught_by_stage(plan.stages, statuses)
+    stages = [_summarize_stage(run, s, statuses[s.name], taught[s.name]) for s in plan.stages]
     states = {stage.state for stage in stages}
     state: State = "interrupted"
     if states == {"succeeded"}:
@@ -55,21 +66,30 @@ def summarize(run: Run) -> RunSummary:
     return RunSummary(name=plan.name, location=run.location, state=state, stages=stages)
 
 
-def _summarize_stage(run: Run, settings: StageSettings) -> StageSummary:
+def _summarize_stage(
+    run: Run, settings: StageSettings, status: Status, taught_on: TaughtOn
+) -> StageSummary:
     stage = run.stage(settings.name)
-    status = stage.status()
     best, counters = status.best, status.counters
+    version = best.score.game_version if best else status.game_version
     return StageSummary(
         name=settings.name,
         map=settings.map,
         game=settings.game,
-        game_version=best.score.game_version if best else None,
+        game_played=game_played(settings.game, version),
+        game_version=version,
         state=status.state,
         reason=status.reason,
         steps=counters.steps,
         budget=settings.steps,
         score=best.score.mean if best else None,
+        score_error=best.score.error if best else None,
+        score_episodes=best.score.episodes if best else None,
+        confirmed=best.confirmed if best else False,
         win_rate=best.score.win_rate if best else None,
+        win_rate_error=best.score.win_rate_error if best else None,
+        opponent=best.opponent(settings) if best else None,
+        taught_on=taught_on,
         functions=settings.functions,
         checkpoint=f"{stage.storage.location}/{CHECKPOINTS}/{best.checkpoint}" if best else None,
         init_from=settings.init_from,

@@ -3,7 +3,6 @@
 import base64
 from dataclasses import dataclass
 
-from sc2academy import wording
 from sc2academy.report.records import StageRecord
 from sc2academy.watch import Film, film_agent
 from sc2agent.errors import AcademyError, BadInputError
@@ -23,9 +22,8 @@ def animate(stage: StageRecord) -> Animation:
         film = _film(stage)
     except AcademyError as error:
         return Animation(f"No animation. {error}")
-    result = wording.episode(film.score, film.outcome, film.game)
     source = f"data:image/gif;base64,{base64.b64encode(film.gif).decode()}"
-    return Animation(f"One episode of the best checkpoint: {result}.", source)
+    return Animation(f"One episode of the best checkpoint: {film.result}.", source)
 
 
 def _film(stage: StageRecord) -> Film:

@@ -1,50 +1,40 @@
 """The arrows beside a curriculum's table, from each stage to those that took its weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from matplotlib.patches import FancyArrowPatch
+from matplotlib.transforms import IdentityTransform
+
+from sc2academy.report import svg
 from sc2academy.report.records import StageRecord
+from sc2academy.report.series import COLOURS
 
-ROW_HEIGHT = 36  # The style sheet holds the table's rows to this.
-_LANE_WIDTH, _MARGIN = 9, 14
-
-
-@dataclass(frozen=True)
-class Edge:
-    parent: str
-    child: str
-    start: float  # Heights.
-    end: float
-    lane: int  # How far out it runs.
+ROW_HEIGHT = 44  # The style sheet holds the table's rows to this.
 
 
-@dataclass(frozen=True)
-class Lineage:
-    edges: list[Edge]
-    rows: int
-
-    @property
-    def width(self) -> int:
-        return max((self.reach(edge) for edge in self.edges), default=0) + 4
-
-    @property
-    def height(self) -> int:
-        return self.rows * ROW_HEIGHT
-
-    def reach(self, edge: Edge) -> int:
-        return _MARGIN + _LANE_WIDTH * edge.lane
-
-
-def lineage_of(stages: Sequence[StageRecord]) -> Lineage:
-    """Short edges get the inner lanes, and two share a lane only if they share no height."""
+def lineage_svg(stages: Sequence[StageRecord], key: str) -> str:
+    """A longer arrow bends further out. Empty if no stage starts from another."""
     rows = {stage.settings.name: row for row, stage in enumerate(stages)}
-    pairs = [
-        (s.settings.init_from, s.settings.name) for s in stages if s.settings.init_from in rows
-    ]
-    edges: list[Edge] = []
-    for parent, child in sorted(pairs, key=lambda pair: rows[pair[1]] - rows[pair[0]]):
-        start, end = (rows[parent] + 0.64) * ROW_HEIGHT, (rows[child] + 0.4) * ROW_HEIGHT
-        taken = {edge.lane for edge in edges if edge.start < end and start < edge.end}
-        lane = min(set(range(len(taken) + 1)) - taken)
-        edges.append(Edge(parent, child, round(start), round(end), lane))
-    return Lineage(edges, len(stages))
+    pairs = [(stage.settings.init_from, stage.settings.name) for stage in stages]
+    bends = {(a, b): 4 + 10 * (rows[b] - rows[a]) ** 0.6 for a, b in pairs if a in rows}
+    if not bends:
+        return ""
+    width, height = round(max(bends.values())) + 4, len(stages) * ROW_HEIGHT
+
+    def draw(drawing: svg.Drawing) -> None:
+        for (parent, child), bend in bends.items():
+            start = height - (rows[parent] + 0.6) * ROW_HEIGHT
+            end = height - (rows[child] + 0.45) * ROW_HEIGHT
+            arrow = FancyArrowPatch(
+                (width, start),
+                (width, end),
+                connectionstyle=f"arc3,rad={2 * bend / (start - end)}",
+                arrowstyle="-|>,head_length=5,head_width=2.5",
+                color=COLOURS[0],
+                linewidth=1.4,
+                transform=IdentityTransform(),
+            )
+            drawing.figure.add_artist(arrow)
+            drawing.describe(arrow, "edge", [f"{parent} hands its weights to {child}"])
+
+    return svg.render(draw, width, height, key=key, label="Which stage starts from which")

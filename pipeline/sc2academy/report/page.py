@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import count
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from sc2academy import wording
 from sc2academy.population.standings import tables_of
-from sc2academy.report.lineage import ROW_HEIGHT, lineage_of
+from sc2academy.report.chart import Chart, as_svg
+from sc2academy.report.lineage import ROW_HEIGHT, lineage_svg
 from sc2academy.report.population import population_charts
 from sc2academy.report.records import RunRecord, StageRecord, line_up
 from sc2academy.report.sections import Section
@@ -25,8 +28,21 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(wording=wording, lineage_of=lineage_of, row_height=ROW_HEIGHT)
+_TEMPLATES.globals.update(wording=wording, row_height=ROW_HEIGHT)
 _TEMPLATES.globals.update(population_charts=population_charts, tables_of=tables_of)
+
+
+class _Pictures:
+    """Draws a page's pictures, each with ids of its own. Their text is escaped already."""
+
+    def __init__(self) -> None:
+        self._keys = map(str, count())
+
+    def chart(self, chart: Chart) -> Markup:
+        return Markup(f'<div class="chart">{as_svg([chart], next(self._keys))}</div>')
+
+    def lineage(self, stages: Sequence[StageRecord]) -> Markup:
+        return Markup(lineage_svg(stages, next(self._keys)))
 
 
 def render_page(
@@ -42,7 +58,8 @@ def render_page(
         animate(section.best) if animate and section.best.status.saved_at else None
         for section in sections
     ]
-    return _TEMPLATES.get_template("page.html").render(
+    page = _TEMPLATES.get_template("page.html").render(
+        pictures=_Pictures(),
         runs=runs,
         sections=list(zip(sections, animations, strict=True)),
         anchors={
@@ -53,18 +70,18 @@ def render_page(
         written=datetime.now(UTC),
         version=version("sc2-academy"),
     )
+    return wording.printable(page)
 
 
 def render_curves(
     runs: Sequence[RunRecord], only: Sequence[str] = (), *, by_map: bool = False
 ) -> str:
     """The learning curves alone, one under another, as an SVG file."""
-    layouts = [section.learning_curve.laid_out() for section in _sections(runs, only, by_map)]
-    if not layouts:
-        raise BadInputError("There is no curve to draw, since no such stage has begun.")
-    return _TEMPLATES.get_template("curves.svg").render(layouts=layouts)
+    charts = [section.learning_curve for section in _sections(runs, only, by_map)]
+    if not charts:
+        raise BadInputError("There is no curve to draw, since no such stage has current scores.")
+    return as_svg(charts, "curves", is_file=True) + "\n"
 
 
 def _sections(runs: Sequence[RunRecord], only: Sequence[str], by_map: bool) -> list[Section]:
-    sections = map(Section, line_up(runs, only, by_map=by_map))
-    return [section for section in sections if section.has_begun]
+    return [Section(stages) for stages in line_up(runs, only, by_map=by_map)]

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from sc2academy import wording
 from sc2academy.launcher import RunSummary, summarize
 from sc2agent.errors import BadInputError
+from sc2agent.games.starcraft.versions import Played, game_played
 from sc2agent.runs import Event, Run, Status
 from sc2agent.runs.event import EventKind
 from sc2agent.runs.population import Population
+from sc2agent.runs.teaching import TaughtOn, with_own_teacher
 from sc2agent.settings import StageSettings
 from sc2agent.settings.names import hint
 from sc2sim.catalog import MAPS
@@ -24,6 +27,7 @@ class StageRecord:
     location: str
     settings: StageSettings
     status: Status
+    taught_on: TaughtOn  # Of its best checkpoint.
     history: list[Event]
     population: Population | None
     recipe: Hashable  # The same for stages that differ, with their ancestors, in the seed alone.
@@ -37,11 +41,50 @@ class StageRecord:
         """Whether an episode's score is +1, 0 or -1."""
         return self.settings.reward == "win_loss" and MAPS[self.settings.map].players > 1
 
+    @property
+    def played(self) -> Played:
+        return game_played(self.settings.game, self.status.game_version)
+
+    @property
+    def opponent(self) -> str | None:
+        """Whom its evaluations are against, on a two-player map."""
+        return self.settings.opponent if MAPS[self.settings.map].players > 1 else None
+
+    @property
+    def training_opponents(self) -> tuple[str, ...]:
+        """Whom it has trained against, unless that is only its `opponent`."""
+        climbed = self.settings.ladder[: self.status.counters.promotions + 1]
+        met = ("league",) if self.settings.league else climbed
+        return () if met == (self.opponent,) else met
+
+    @property
+    def teaching(self) -> str:
+        """In words, whether the weights behind its curves had a teacher."""
+        return wording.teaching(with_own_teacher(self.taught_on, self.settings), self.settings.map)
+
+    @property
+    def has_biased_curve(self) -> bool:
+        """Versions that recorded no error took the plain mean of the episodes that ended last."""
+        scored = [e.values for e in self.history if e.kind == "progress" and "score" in e.values]
+        is_old = self.status.best is not None and not self.status.best.confirmed
+        return is_old and bool(scored) and not any("score_error" in values for values in scored)
+
+    @property
+    def phases(self) -> dict[str, tuple[int, int]]:
+        """The first and the last step of each phase in which RL does not train the policy alone."""
+        settings = self.settings
+        ends = {
+            "imitation": settings.imitation_steps,
+            "value warm-up": round(settings.value_warmup * settings.steps),
+        }
+        return {name: (0, end) for name, end in ends.items() if end}
+
     def points(self, kind: EventKind, name: str) -> Points:
         found = {
             e.steps: e.values[name] for e in self.history if e.kind == kind and name in e.values
         }
-        return np.array(sorted(found.items()), np.float64).reshape(-1, 2)
+        points = np.array(sorted(found.items()), np.float64).reshape(-1, 2)
+        return points[np.isfinite(points[:, 1])]
 
 
 @dataclass(frozen=True)
@@ -55,7 +98,7 @@ def read_runs(locations: Sequence[str]) -> list[RunRecord]:
     runs = list({run.location: run for run in map(Run, locations)}.values())
     summaries = [summarize(run) for run in runs]
     return [
-        RunRecord(label, summary, _read_stages(run, label))
+        RunRecord(label, summary, _read_stages(run, summary, label))
         for run, summary, label in zip(runs, summaries, _labels(summaries), strict=True)
     ]
 
@@ -63,7 +106,10 @@ def read_runs(locations: Sequence[str]) -> list[RunRecord]:
 def line_up(
     runs: Sequence[RunRecord], only: Sequence[str] = (), *, by_map: bool = False
 ) -> list[list[StageRecord]]:
-    """The stages that share a chart: those of one name, or of any, whose scores mean the same."""
+    """The stages that share a chart: those of one name, or of any, whose scores mean the same.
+
+    A stale stage is in none, since its history is that of other settings or of another parent.
+    """
     stages = [stage for run in runs for stage in run.stages]
     names = list(dict.fromkeys(stage.settings.name for stage in stages))
     for name in only:
@@ -72,14 +118,16 @@ def line_up(
     lined: dict[Hashable, list[StageRecord]] = {}
     for stage in stages:
         settings = stage.settings
-        if settings.name in (only or names):
-            key = (by_map or settings.name, settings.map, settings.game, stage.counts_wins)
+        if settings.name in (only or names) and stage.status.state not in ("pending", "stale"):
+            measure = (settings.map, stage.played, stage.counts_wins, stage.opponent)
+            key = (by_map or settings.name, measure)
             lined.setdefault(key, []).append(stage)
     return list(lined.values())
 
 
-def _read_stages(run: Run, label: str) -> list[StageRecord]:
+def _read_stages(run: Run, summary: RunSummary, label: str) -> list[StageRecord]:
     stages: dict[str, StageRecord] = {}
+    taught = {stage.name: stage.taught_on for stage in summary.stages}
     for settings in run.plan().stages:
         stage, parent = run.stage(settings.name), stages.get(settings.init_from)
         recipe = (settings.model_dump_json(exclude={"seed"}), parent and parent.recipe)
@@ -88,6 +136,7 @@ def _read_stages(run: Run, label: str) -> list[StageRecord]:
             stage.storage.location,
             settings,
             stage.status(),
+            taught.get(settings.name),
             stage.history(),
             stage.population(),
             hash(recipe),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sc2academy.report.chart import Chart
-from sc2academy.report.curves import learning_curve, small_charts
+from sc2academy.report.curves import diagnostics, learning_curve
 from sc2academy.report.records import StageRecord
 from sc2academy.report.series import group_by_recipe
 
@@ -28,7 +28,7 @@ class Section:
 
     @property
     def best(self) -> StageRecord:
-        """The one with the best evaluation, or else the one that has come furthest."""
+        """The one with the best score, or else the one that has come furthest."""
 
         def rank(stage: StageRecord) -> tuple[float, int]:
             best = stage.status.best
@@ -37,16 +37,12 @@ class Section:
         return max(self.stages, key=rank)
 
     @property
-    def has_begun(self) -> bool:
-        return any(stage.status.state != "pending" for stage in self.stages)
-
-    @property
     def learning_curve(self) -> Chart:
         return learning_curve(group_by_recipe(self.stages))
 
     @property
-    def small_charts(self) -> list[Chart]:
-        return small_charts(group_by_recipe(self.stages))
+    def diagnostics(self) -> list[Chart]:
+        return diagnostics(group_by_recipe(self.stages))
 
     @property
     def time_shares(self) -> dict[str, float]:

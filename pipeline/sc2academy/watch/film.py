@@ -11,6 +11,7 @@ from sc2agent.agents.judging import setup_for
 from sc2agent.agents.named import find_agent
 from sc2agent.agents.protocol import Introspective
 from sc2agent.errors import BadInputError
+from sc2agent.games.starcraft.versions import game_played
 from sc2agent.settings import GameSpec
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 
@@ -22,6 +23,7 @@ class Film:
     score: int
     outcome: int  # +1 won, 0 tied, -1 lost.
     speed: float  # Seconds of the game's clock in a second of the GIF.
+    result: str  # The score in words, with its game, its opponent and any teacher.
 
 
 def film_agent(
@@ -49,9 +51,14 @@ def film_agent(
             f"Only a single network has a heat map and a value, and {agent} is none."
         )
     recording = record(player, spec, seed, frames, insight=heat_map, opponent=opponent)
-    credits, speed = Credits(label or agent, wording.GAME_NAMES[spec.game]), _speed_of(recording)
+    played = wording.GAME_NAMES[game_played(spec.game, recording.game_version)]
+    credits, speed = Credits(wording.printable(label or agent), played), _speed_of(recording)
     content = gif.encode(Frames(recording, credits, speed))
-    return Film(content, spec, recording.moments[-1].score, recording.outcome, speed)
+    score = recording.moments[-1].score
+    result = wording.episode(score, recording.outcome, spec, recording.game_version, opponent)
+    if found.network:
+        result += f", {wording.teaching(found.taught_on, spec.map)}"
+    return Film(content, spec, score, recording.outcome, speed, result)
 
 
 def _speed_of(recording: Recording) -> float:

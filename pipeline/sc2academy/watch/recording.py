@@ -48,6 +48,7 @@ class Recording:
     moments: list[Moment]  # The last one is the final state, in which nothing is done.
     stride: int  # The steps that each moment stands for.
     outcome: int
+    game_version: str | None = None
 
 
 class _Reel:
@@ -102,7 +103,8 @@ def record(
             if step.over[0]:
                 last = _moment(games.observation, interface, before, call("no_op"), None)
                 moments = [*reel.moments, last]
-                return Recording(spec, interface, moments, reel.stride, int(step.outcome[0]))
+                outcome = int(step.outcome[0])
+                return Recording(spec, interface, moments, reel.stride, outcome, games.version)
 
 
 def _is_idle(action: Ints) -> bool:

@@ -1,6 +1,8 @@
 """Finds the game and its maps as pysc2 does, and says how to get what is missing."""
 
 import os
+import shlex
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +10,7 @@ from pysc2 import maps, run_configs
 from pysc2.lib.sc_process import SC2LaunchError
 
 from sc2agent.errors import BadInputError
+from sc2sim.api.installation import MARK
 from sc2sim.compat import ignore_command_line
 
 GET_THE_GAME = """
@@ -26,6 +29,11 @@ _MAP_PACKS = {
 class Installation:
     folder: Path
     build: int  # The newest, which is the one that is played.
+    is_stand_in: bool  # Whether it is the simulator, as `sc2sim install` puts it there.
+
+    @property
+    def name(self) -> str:
+        return "The simulator's stand-in" if self.is_stand_in else "StarCraft II"
 
     def has_map(self, name: str) -> bool:
         try:
@@ -35,6 +43,8 @@ class Installation:
         return True
 
     def how_to_get(self, map_name: str) -> str:
+        if self.is_stand_in:
+            return f"Run `sc2sim install {shlex.quote(str(self.folder))}` again."
         pack = maps.get(map_name).directory
         return f"Unzip {_MAP_PACKS[pack]} so that the maps lie in {self.folder / 'Maps' / pack}."
 
@@ -54,12 +64,18 @@ def find_installation() -> Installation:
         raise BadInputError(f"StarCraft II lacks its program, {executable}.{GET_THE_GAME}")
     if not os.access(executable, os.X_OK):
         raise BadInputError(f"{executable} is not executable. Run `chmod +x` on it.")
-    return Installation(folder, build)
+    return Installation(folder, build, _has_mark(executable))
+
+
+def _has_mark(executable: Path) -> bool:
+    with suppress(OSError), executable.open("rb") as file:
+        return MARK.encode() in file.read(256)
+    return False
 
 
 def check_installed(map_name: str) -> None:
     installation = find_installation()
     if not installation.has_map(map_name):
         raise BadInputError(
-            f"StarCraft II lacks the map {map_name}. {installation.how_to_get(map_name)}"
+            f"{installation.name} lacks the map {map_name}. {installation.how_to_get(map_name)}"
         )
