@@ -7,8 +7,8 @@ from sc2academy.curriculum.loading import MOST_STAGES
 from sc2agent.settings import StageSettings
 
 SCHEMA = Path(__file__).parents[2] / "docs" / "curriculum.schema.json"
-# Editors read YAML 1.2, in which 200_000 is text.
-GROUPED = {"type": "string", "pattern": r"^\d{1,3}(_\d{3})+$"}
+# Editors read YAML 1.2, in which 200_000 and 1.5M are text.
+COUNT = {"type": "string", "pattern": r"^(\d{1,3}(_\d{3})+|\d*\.?\d+ ?[kKmMgGbB])$"}
 BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 
 
@@ -51,7 +51,7 @@ def _as_typed(part):
     }
     told = {"description": part.pop("description")} if "description" in part else {}
     if part.get("type") == "integer":
-        return told | {"anyOf": [part, GROUPED]}
+        return told | {"anyOf": [part, COUNT]}
     if part.get("type") == "array" and "maxItems" not in part:
         return told | {"anyOf": [part, part["items"]]}
     return told | part

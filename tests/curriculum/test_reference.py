@@ -50,3 +50,8 @@ def test_an_editor_marks_a_mistake(keys):
 def test_the_example_loads(tmp_path):
     (tmp_path / "demo.yaml").write_text(re.search(r"```yaml\n(.*?)```", TEXT, re.DOTALL)[1])
     assert load_curriculum(str(tmp_path / "demo.yaml")).stages[1].init_from == "beacon"
+
+
+@pytest.mark.parametrize("count", ["500k", "1M", "1.5M", "200_000"])
+def test_an_editor_accepts_a_count_as_it_is_typed(count):
+    assert schema_errors(f"stages: [{{name: a, map: Simple64, steps: {count}}}]") == []

@@ -1,21 +1,23 @@
 """The agents that ship in the package, named as `pretrained:MAP`."""
 
+import os
 from pathlib import Path
 
 from sc2agent.errors import BadInputError
 from sc2agent.settings import PRETRAINED
 from sc2agent.settings.names import match
+from sc2agent.storage import Location
 
 FOLDER = Path(__file__).parents[1] / "pretrained"
 
 
-def is_pretrained(agent: str) -> bool:
-    return agent.casefold().startswith(PRETRAINED)
+def is_pretrained(agent: Location) -> bool:
+    return os.fspath(agent).casefold().startswith(PRETRAINED)
 
 
 def pretrained_name(agent: str) -> str:
     """The part after the colon, as the package spells it. `league/NAME` is one of its players."""
-    folders = [*FOLDER.glob("*/"), *FOLDER.glob("league/*/")]
+    folders = FOLDER.glob("*/*/" if "/" in agent else "*/")
     names = sorted(path.relative_to(FOLDER).as_posix() for path in folders)
     try:
         return match(agent[len(PRETRAINED) :].strip(), names, "pretrained agent")
@@ -23,6 +25,7 @@ def pretrained_name(agent: str) -> str:
         raise BadInputError(f"{agent}: {error}") from None
 
 
-def location_of(agent: str) -> str:
+def location_of(agent: Location) -> str:
     """Where an AGENT's files are. Any other name is a location already."""
+    agent = os.fspath(agent)
     return str(FOLDER / pretrained_name(agent)) if is_pretrained(agent) else agent

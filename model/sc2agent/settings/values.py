@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -9,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from sc2agent.settings.names import match
 
 SMALLEST_SIDE, LARGEST_SIDE = 8, 256
+_MULTIPLES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
 
 class Frozen(BaseModel):
@@ -31,10 +33,12 @@ def one_of(names: Collection[str], kind: str) -> BeforeValidator:
 
 
 def _whole_number(value: Any) -> Any:
-    """Reads 200000, 200_000, 2e5 and 200,000, but not 200.000, which has two readings."""
+    """Reads 200000, 200_000, 2e5, 200k, 0.2M and 200,000, but not the ambiguous 200.000."""
     if not isinstance(value, str):
         return value
     text = value.strip()
+    if short := re.fullmatch(r"([\d.,_]{1,24})\s?([kmgb])", text.lower()):
+        return _multiple(text, short[1], _MULTIPLES[short[2]])
     if re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+", text):
         return re.sub(r"\D", "", text)
     if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):
@@ -43,6 +47,17 @@ def _whole_number(value: Any) -> Any:
         return float(text) if "e" in text.lower() else text
     except ValueError:
         return text
+
+
+def _multiple(text: str, digits: str, factor: int) -> int | str:
+    if "," in digits:
+        raise ValueError(f"{text} is ambiguous; write a fraction with a point, and no comma")
+    if not re.fullmatch(r"\d+(_\d+)*(\.\d+)?|\.\d+", digits):
+        return text
+    number = Decimal(digits) * factor
+    if number != int(number):
+        raise ValueError(f"{text} is not a whole number")
+    return int(number)
 
 
 def _size(value: Any) -> Any:

@@ -1,5 +1,7 @@
 """Where runs and checkpoints are kept: named objects under one location."""
 
+import errno
+import os
 import re
 from pathlib import Path
 
@@ -10,23 +12,51 @@ from sc2agent.storage.records import Record, Versioned, read_record, write_recor
 
 __all__ = [
     "DamagedError",
+    "Location",
     "MissingError",
     "Record",
     "Storage",
     "StorageError",
     "Versioned",
+    "local_path",
     "open_storage",
     "read_record",
     "write_record",
 ]
 
+#: A folder, or gs://BUCKET/PREFIX.
+Location = str | os.PathLike[str]
 
-def open_storage(location: str) -> Storage:
+
+def open_storage(location: Location) -> Storage:
     """The storage at a location, which need not exist yet."""
+    location = os.fspath(location)
     if location.lower().startswith("gs://"):
         from sc2agent.storage.bucket import Bucket  # Google's client is slow to load.
 
         return Bucket.parse(location)
     if "://" in location or not location or re.match(r"gs:/?\w", location, re.IGNORECASE):
         raise BadInputError(f"{location!r} is neither a folder's path nor gs://BUCKET/PREFIX.")
-    return Folder(Path(location).expanduser().resolve())
+    return Folder(local_path(location).resolve())
+
+
+def local_path(typed: Location) -> Path:
+    """A path as a user typed it, with `~` expanded. Raises BadInputError if it can't be one."""
+    path = Path(typed)
+    if os.fspath(typed).startswith("~"):
+        try:
+            path = path.expanduser()
+        except RuntimeError:
+            if not os.path.lexists(path.parts[0]):
+                raise BadInputError(
+                    f"{typed}: {path.parts[0]} is no user's home. Write ~/{str(path)[1:]} for a "
+                    f"path in yours, or ./{path} for one in this folder."
+                ) from None
+    try:
+        path.stat()
+    except ValueError:
+        raise BadInputError(f"{str(path)[:200]!r} has a character that no path can have.") from None
+    except OSError as error:
+        if error.errno in (errno.ELOOP, errno.ENAMETOOLONG):
+            raise BadInputError(f"{str(path)[:200]}: {error.strerror}.") from None
+    return path

@@ -53,7 +53,8 @@ class Bucket:
                 f"{location}: a bucket's name has at least 3 small letters, digits, '-', '_' "
                 "and '.', as in gs://my-bucket/my-run."
             )
-        if {".", ".."} & set(parts) or not location.isprintable():
+        is_printable = re.sub("[\u200c\u200d]", "", location).isprintable()  # Joiners are spelling.
+        if {".", ".."} & set(parts) or not is_printable:
             raise BadInputError(f"{location!r}: '.', '..' and control characters can't be used.")
         return cls(name, _join(*parts))
 

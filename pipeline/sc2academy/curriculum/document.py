@@ -4,6 +4,7 @@ YAML would guess at types, and make a number of the name `007`. Here the setting
 since they know what each key holds.
 """
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -80,7 +81,7 @@ class _Converter:
         line = node.start_mark.line + 1
         if isinstance(node, ScalarNode):
             is_null = not node.style and node.value.casefold() in _NULLS
-            return Item(None if is_null else node.value.strip(), line)
+            return Item(None if is_null else self._text(node).strip(), line)
         if isinstance(node, MappingNode):
             return Item(self._mapping(node, depth), line)
         return Item([self.convert(child, depth + 1) for child in node.value], line)
@@ -88,20 +89,44 @@ class _Converter:
     def _mapping(self, node: MappingNode, depth: int) -> dict[str, Item]:
         own: dict[str, Item] = {}
         merged: dict[str, Item] = {}
+        self._refuse_split_numbers(node)
         for key, child in node.value:
             if not isinstance(key, ScalarNode):
                 raise self._error(key, "a key should be a plain name")
-            if key.value in own:
-                raise self._error(key, f"{key.value!r} is also set on line {own[key.value].line}")
+            if (name := self._text(key)) in own:
+                raise self._error(key, f"{name!r} is also set on line {own[name].line}")
             item = self.convert(child, depth + 1)
-            if key.value != "<<":
-                own[key.value] = Item(item.value, key.start_mark.line + 1)
+            if name != "<<":
+                own[name] = Item(item.value, key.start_mark.line + 1)
                 continue
             for source in item.value if isinstance(item.value, list) else [item]:
                 if not isinstance(source.value, dict):
                     raise self._error(key, "'<<' can only merge keys and their values")
                 merged = source.value | merged
         return merged | own
+
+    def _text(self, node: ScalarNode) -> str:
+        """Joins the two escapes as which JSON writes an emoji. YAML leaves them apart."""
+        try:
+            return str(node.value.encode("utf-16", "surrogatepass").decode("utf-16"))
+        except UnicodeDecodeError:
+            raise self._error(node, f"{node.value[:80]!r} has half of a character") from None
+
+    def _refuse_split_numbers(self, node: MappingNode) -> None:
+        """To YAML, `{steps: 1,000}` is `steps: 1` and a key `000` without a value."""
+        for (key, value), (next_key, next_value) in itertools.pairwise(node.value):
+            parts = (key, value, next_key, next_value)
+            if (
+                all(isinstance(part, ScalarNode) for part in parts)
+                and next_key.start_mark.index == value.end_mark.index + 1
+                and (value.value[-1:] + next_key.value[:1]).isdigit()
+                and not next_value.value
+            ):
+                raise self._error(
+                    key,
+                    f"{key.value[:80]}: a comma inside {{ }} ends the value at "
+                    f"{value.value[:80]!r}; write numbers like 1_000_000, 1.5M or 0.99",
+                )
 
     def _error(self, node: Node, problem: str) -> BadInputError:
         return BadInputError(f"{self._path}:{node.start_mark.line + 1}: {problem}.")

@@ -57,7 +57,7 @@ def explain(error: ErrorDetails) -> str:
     if kind == "value_error":
         return str(error["ctx"]["error"])
     wanted = {
-        "int_parsing": "should be a whole number, such as 64, 200_000 or 1e6",
+        "int_parsing": "should be a whole number, such as 64, 500k, 1.5M or 1e6",
         "int_from_float": "should be a whole number",
         "float_parsing": "should be a number, such as 0.99 or 5e-4",
         "bool_parsing": "should be true or false",
