@@ -1,5 +1,6 @@
 """The top of a run: its plan, its token and its stages."""
 
+import hashlib
 import secrets
 
 from sc2agent.checkpoints.shelf import RUN_MARK
@@ -7,7 +8,15 @@ from sc2agent.errors import BadInputError
 from sc2agent.runs.lock import Lock
 from sc2agent.runs.stage import Stage
 from sc2agent.settings import StageSettings, names_a_stage
-from sc2agent.storage import Versioned, open_storage, read_record, write_record
+from sc2agent.storage import (
+    DamagedError,
+    Location,
+    StorageError,
+    Versioned,
+    open_storage,
+    read_record,
+    write_record,
+)
 
 # A stage's name has no dot, so these can't clash with one.
 _PLAN, _TOKEN, _LOCK = RUN_MARK, "run.token", "run.lock"
@@ -23,7 +32,7 @@ class Plan(Versioned):
 
 
 class Run:
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: Location) -> None:
         self.storage = open_storage(location)
         self.lock = Lock(self.storage.at(_LOCK))  # Held by whoever may change the plan.
 
@@ -50,6 +59,13 @@ class Run:
     def token(self) -> str:
         """The secret that an actor shows the server. Whoever can read it may train."""
         return self.storage.read(_TOKEN).decode()
+
+    def identity(self) -> str | None:
+        """Tells this run from another that has lain at its location. None if it can't be read."""
+        try:
+            return hashlib.sha256(self.storage.read(_TOKEN)).hexdigest()[:16]
+        except (StorageError, DamagedError):
+            return None
 
     def sources_of(self, stage: StageSettings) -> dict[str, str]:
         """`stage.sources`, each as an AGENT."""

@@ -13,8 +13,8 @@ from sc2agent.checkpoints.pretrained import is_pretrained, pretrained_name
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Plan
 from sc2agent.settings import PRETRAINED, SCRATCH, SCRIPTED, StageSettings, with_defaults
-from sc2agent.settings.names import fold, hint
-from sc2agent.storage import open_storage
+from sc2agent.settings.names import composed, fold, hint
+from sc2agent.storage import local_path, open_storage
 
 MOST_STAGES = 256
 LARGEST_SCALE = 1000
@@ -30,7 +30,7 @@ def load_curriculum(source: str, options: Mapping[str, Any] | None = None) -> Pl
 
     `options` are stage keys from the command line. They beat `defaults`, but not a stage's own.
     """
-    path = _find(source)
+    path = find_curriculum(source)
     mistakes = Mistakes(path)
     root = read_document(path)
     top = mistakes.keys_of(root, ("name", "defaults", "stages"), "the curriculum")
@@ -57,7 +57,9 @@ def load_curriculum(source: str, options: Mapping[str, Any] | None = None) -> Pl
 def self_contained(source: str) -> str:
     """A curriculum as one line that `load_curriculum` reads the same, from a file of any name."""
     name = load_curriculum(source).name
-    top = {fold(key): value for key, value in read_document(_find(source)).plain().items()}
+    top = {
+        fold(key): value for key, value in read_document(find_curriculum(source)).plain().items()
+    }
     return json.dumps(top | {"name": name}, ensure_ascii=False)
 
 
@@ -74,8 +76,8 @@ def scale_budgets(plan: Plan, factor: float) -> Plan:
     return plan.model_copy(update={"stages": tuple(map(scaled, plan.stages))})
 
 
-def _find(source: str) -> Path:
-    path = Path(source).expanduser()
+def find_curriculum(source: str) -> Path:
+    path = local_path(source)
     if source.casefold() in shipped_names() and not path.is_file():
         return _SHIPPED / f"{source.casefold()}.yaml"
     if not path.exists():
@@ -115,6 +117,8 @@ class _StageReader:
             except (ValueError, BadInputError) as error:
                 complain(key, str(error))
                 values[key] = word
+        if isinstance(values.get("name"), str):
+            values["name"] = composed(values["name"])
         name = str(values.get("name", label))
         if fold(name) in map(fold, self._names):
             complain("name", f"an earlier stage is also called {name!r}")
