@@ -49,3 +49,36 @@ def test_every_mistake_is_told_with_its_line(tmp_path):
 
 def test_an_empty_file_sets_nothing(tmp_path):
     assert load(tmp_path, "# later\n") == PodSettings()
+
+
+@pytest.mark.parametrize(
+    ("resources", "cause"),
+    [
+        ({"requests": {"cpus": 2}}, "unknown resource 'cpus'; did you mean 'cpu'"),
+        ({"limits": {"gpu": 1}}, "nvidia.com/gpu"),
+        ({"requests": {"cpu": 2}, "limits": {"cpu": "1500m"}}, "2, is above its limit, 1500m"),
+        ({"requests": {"Memory": "1Gi"}, "limits": {"memory": "1G"}}, "above its limit"),
+        ({"requests": {"memory": "512m"}}, "thousandths of a byte; write 512Mi"),
+        ({"limits": {"memory": 4}}, "under a megabyte"),
+        ({"requests": {"cpu": "500M"}}, "500m for half a CPU"),
+    ],
+)
+def test_resources_that_cannot_work_are_refused_in_a_file_and_as_parameters(
+    tmp_path, resources, cause
+):
+    with pytest.raises(BadInputError, match=f"pods.yaml:1: actor_resources.*{cause}"):
+        load(tmp_path, f"actor_resources: {resources}")
+    with pytest.raises(BadInputError, match=cause):
+        PodSettings().updated({"server_resources": resources})
+
+
+def test_resources_with_a_domain_and_requests_at_their_limits_are_kept(tmp_path):
+    amounts = {"cpu": "500m", "memory": "1Gi", "nvidia.com/gpu": "1", "hugepages-2Mi": "4Mi"}
+    resources = {"requests": amounts, "limits": amounts | {"cpu": "0.5", "memory": "1024Mi"}}
+    assert load(tmp_path, f"actor_resources: {resources}").actor_resources.model_dump() == resources
+
+
+def test_minutes_are_not_read_as_millions_of_seconds(tmp_path):
+    assert load(tmp_path, "startup_timeout: 1.5k").startup_timeout == 1500
+    with pytest.raises(BadInputError, match="seconds without a unit"):
+        load(tmp_path, "startup_timeout: 15m")

@@ -95,6 +95,25 @@ def test_any_names_compile_and_a_pods_file_sets_the_defaults(tmp_path):
     assert all(step["pvcMount"] and step["secretAsVolume"] for step in steps)
 
 
+def test_a_variable_in_a_name_reaches_the_step_as_text(tmp_path):
+    name, path = "$(HOME) $$ \\$ \N{ROCKET}", tmp_path / "c.yaml"
+    path.write_text(
+        json.dumps({"name": name, "stages": [{"name": "a", "map": "Simple64", "steps": "1M"}]})
+    )
+    pods = PodSettings(volume_path="/mnt/$(HOME)")
+    spec, _ = documents(compile_pipeline(str(path), pods))
+    given = spec["components"]["comp-exit-handler-1"]["dag"]["tasks"]["plan"]["inputs"][
+        "parameters"
+    ]
+    curriculum, fixed = (
+        given[key]["runtimeValue"]["constant"] for key in ("curriculum", "fixed_settings")
+    )
+    assert "$" not in curriculum + fixed
+    path.write_text(curriculum, "utf-8")
+    assert load_curriculum(str(path)).name == name
+    assert PodSettings.model_validate_json(fixed) == pods
+
+
 def test_a_curriculum_too_long_for_one_argument_is_refused(tmp_path):
     usual = f"&usual {{map: MoveToBeacon, steps: 1, functions: [{'Move_screen, ' * 99}no_op]}}"
     stages = ", ".join(f"{{<<: *usual, name: s{i}}}" for i in range(100))

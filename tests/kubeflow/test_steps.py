@@ -88,6 +88,11 @@ def test_between_two_steps_a_duplicate_is_refused_and_its_exit_frees_nothing(
     assert json.loads(plan(pipeline_run="B"))["pipeline_run"] == "B"
 
 
+def test_a_variable_in_a_setting_is_handed_on_as_text(plan):
+    launch = plan(env={"A": "$(HOME)"})
+    assert "$" not in launch and json.loads(launch)["pods"]["env"] == {"A": "$(HOME)"}
+
+
 def test_a_step_waits_for_a_dead_predecessors_lock(plan, strict_bucket):
     run = Run(strict_bucket.location)
     run.lock.acquire(party="a run that was killed").release(after=2)

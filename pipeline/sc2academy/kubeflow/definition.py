@@ -15,7 +15,7 @@ from kfp import compiler, dsl, kubernetes
 
 from sc2academy.curriculum import load_curriculum, self_contained
 from sc2academy.fleets.kubernetes import PodSettings
-from sc2academy.fleets.kubernetes.naming import slug
+from sc2academy.fleets.kubernetes.naming import literal_json, slug
 from sc2academy.fleets.kubernetes.settings import KEY_FILE, KEY_FOLDER, OWN_POD
 from sc2academy.kubeflow import components
 from sc2agent.errors import BadInputError
@@ -46,8 +46,7 @@ def compile_pipeline(source: str, pods: PodSettings) -> str:
 
 def _define(source: str, pods: PodSettings) -> Any:
     plan, usual = load_curriculum(source), _UNSET | pods.model_dump(exclude_none=True)
-    # Kubeflow would look for a placeholder after two braces. In JSON they can only be in a string.
-    curriculum = self_contained(source).replace("{{", r"\u007b\u007b")
+    curriculum = literal_json(self_contained(source))
     if (size := len(json.dumps(curriculum))) > MOST_CURRICULUM_BYTES:
         raise BadInputError(
             f"{source}: with its aliases written out it takes {size:,} bytes, and a pipeline has "
@@ -112,7 +111,7 @@ def _add_tasks(plan: Plan, curriculum: str, pods: PodSettings, parameters: dict[
     with dsl.ExitHandler(clean_up, name="curriculum"):
         planning = components.plan(
             curriculum=curriculum,
-            fixed_settings=pods.model_dump_json(include=FIXED_SETTINGS),
+            fixed_settings=literal_json(pods.model_dump_json(include=FIXED_SETTINGS)),
             pipeline_run=run_id,
             **parameters,
         )

@@ -74,7 +74,7 @@ def plan(
     launcher.check(wanted, run, launch.open_fleet())
     with _our_turn(run, pipeline_run):
         launcher.adopt(wanted, run, Progress(wanted))
-    return launch.model_dump_json()
+    return naming.literal_json(launch.model_dump_json())
 
 
 @exiting_on_error()

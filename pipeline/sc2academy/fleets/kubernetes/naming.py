@@ -1,4 +1,4 @@
-"""Names and labels that Kubernetes accepts, whatever a run or stage is called."""
+"""Names, labels and arguments that Kubernetes accepts, whatever a run or stage is called."""
 
 import hashlib
 import re
@@ -19,3 +19,11 @@ def slug(text: str, longest: int = 63) -> str:
 
 def digest(*texts: str) -> str:
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:20]
+
+
+def literal_json(text: str) -> str:
+    """The same JSON, in a form that reaches a step unchanged as its argument.
+
+    Kubeflow would expand {{...}}, and Kubernetes $(NAME). In JSON both can only be in a string.
+    """
+    return text.replace("{{", r"\u007b\u007b").replace("$", r"\u0024")

@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 
 from sc2academy.curriculum.document import Item, read_document
 from sc2academy.curriculum.mistakes import Mistakes, explain
 from sc2agent.errors import BadInputError
+from sc2agent.settings.names import match
 from sc2agent.settings.values import Count, Frozen, one_of
+from sc2agent.storage import local_path
 
 KEY_FOLDER = "/var/run/secrets/google"  # Where `key_secret` is mounted.
 KEY_FILE = f"{KEY_FOLDER}/key.json"
 #: The variables from which a launcher learns the metadata of the pod that it runs in.
 OWN_POD = {field: f"SC2ACADEMY_POD_{field.upper()}" for field in ("name", "uid", "namespace")}
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+_RESOURCES = ("cpu", "memory", "ephemeral-storage")
 
 
 def _as_text(value: Any) -> Any:
@@ -46,6 +56,33 @@ def _folder_of_its_own(path: str) -> str:
     return path
 
 
+def _without_unit(value: Any) -> Any:
+    """A count would read 15m as 15 million."""
+    if isinstance(value, str) and re.fullmatch(r"[\d.]+\s*(s|m|h|sec|min)", value.lower()):
+        raise ValueError(
+            f"should be a number of seconds without a unit, such as 900, not {value!r}"
+        )
+    return value
+
+
+def _amount(quantity: str) -> Any:
+    from kubernetes.utils import parse_quantity  # Slow to load.
+
+    return parse_quantity(quantity)
+
+
+def _check_unit(resource: str, quantity: str) -> None:
+    number = quantity.rstrip("mkKMGTi")
+    if resource == "cpu" and quantity not in (number, f"{number}m"):
+        raise ValueError(f"cpu should be like 2, or 500m for half a CPU, not {quantity!r}")
+    is_bytes = resource != "cpu" and "/" not in resource
+    if is_bytes and quantity.endswith("m"):
+        raise ValueError(f"{resource}: {quantity} is thousandths of a byte; write {number}Mi")
+    if is_bytes and 0 < _amount(quantity) < 10**6:
+        raise ValueError(f"{resource}: {quantity} is under a megabyte; write it like 512Mi or 4Gi")
+
+
+Seconds = Annotated[Count, BeforeValidator(_without_unit)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Name = Annotated[
     Text,
@@ -60,6 +97,29 @@ class Resources(Frozen):
     requests: dict[str, Quantity] = Field(default_factory=dict)
     limits: dict[str, Quantity] = Field(default_factory=dict)
 
+    @field_validator("requests", "limits")
+    @classmethod
+    def _kubernetes_knows(cls, typed: dict[str, str]) -> dict[str, str]:
+        """Any other resource is huge pages, or has a domain, as nvidia.com/gpu does."""
+        amounts = {}
+        for name, quantity in typed.items():
+            if "/" not in name and not name.startswith("hugepages-"):
+                if name.casefold() in ("gpu", "gpus"):
+                    raise ValueError("a GPU is named with its maker's domain, as in nvidia.com/gpu")
+                name = match(name, _RESOURCES, "resource")
+            _check_unit(name, quantity)
+            amounts[name] = quantity
+        return amounts
+
+    @model_validator(mode="after")
+    def _requests_are_within_limits(self) -> Self:
+        for name, request in self.requests.items():
+            if name in self.limits and _amount(request) > _amount(self.limits[name]):
+                raise ValueError(
+                    f"the request for {name}, {request}, is above its limit, {self.limits[name]}"
+                )
+        return self
+
 
 class Toleration(Frozen):
     model_config = ConfigDict(alias_generator=to_camel, serialize_by_alias=True)
@@ -68,7 +128,7 @@ class Toleration(Frozen):
     operator: Annotated[str, one_of(("Equal", "Exists"), "operator")] = "Equal"
     value: Text | None = None
     effect: Annotated[str, one_of(_EFFECTS, "effect")] | None = None
-    toleration_seconds: int | None = None
+    toleration_seconds: Seconds | None = None
 
 
 Tolerations = Annotated[list[Toleration], BeforeValidator(_as_list)]
@@ -92,7 +152,7 @@ class PodSettings(Frozen):
     server_tolerations: Tolerations = Field(default_factory=list)
     actor_tolerations: Tolerations = Field(default_factory=list)
     env: dict[str, EnvValue] = Field(default_factory=dict)
-    startup_timeout: Count = Field(default=900, ge=1)
+    startup_timeout: Seconds = Field(default=900, ge=1)
     key_secret: Name | None = None
     volume_claim: Name | None = None
     volume_path: Annotated[str, AfterValidator(_folder_of_its_own)] = "/mnt/runs"
@@ -110,7 +170,7 @@ def load_pod_settings(file: str | None) -> PodSettings:
     """Reads a `--pods` file, if there is one. Raises BadInputError with all of its mistakes."""
     if file is None:
         return PodSettings()
-    path = Path(file).expanduser()
+    path = local_path(file)
     root, mistakes, settings = read_document(path), Mistakes(path), PodSettings()
     if root.value is None:
         root = Item({}, 1)
