@@ -21,7 +21,7 @@ lint: $(INSTALLED)
 
 # After a change to the standard curriculum or to the pipeline's definition.
 pipeline:
-	$(BIN)/sc2academy compile standard --to pipeline/pipeline.yaml
+	$(BIN)/sc2academy compile standard --to pipeline/pipeline.yaml --force
 
 # After a change to the dashboard's panels or to the alerts.
 monitoring:

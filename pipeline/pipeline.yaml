@@ -1325,3 +1325,4 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+# Written by sc2academy compile: 046244862e868c17 046244862e868c17 e7baa22026fb7fcf

@@ -1,11 +1,15 @@
 """The `sc2academy` command as a user's shell runs it."""
 
+import io
 import json
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from unittest.mock import patch
 
 import psutil
+
+from sc2academy.cli import main
 
 COMMAND = [sys.executable, "-m", "sc2academy"]
 
@@ -14,6 +18,22 @@ def sc2academy(*arguments, **options):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
     )
+
+
+def in_process(*arguments):
+    """The same as `sc2academy`, without the second that a new process takes."""
+    output, errors, code = io.StringIO(), io.StringIO(), 0
+    with (
+        patch("sys.argv", ["sc2academy", *map(str, arguments)]),
+        patch("logging.root.handlers", []),  # Then warnings go to standard error.
+        redirect_stdout(output),
+        redirect_stderr(errors),
+    ):
+        try:
+            main()
+        except SystemExit as exit:
+            code = exit.code
+    return subprocess.CompletedProcess(arguments, code, output.getvalue(), errors.getvalue())
 
 
 def json_of(*arguments):

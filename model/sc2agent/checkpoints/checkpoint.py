@@ -51,8 +51,12 @@ class Checkpoint:
 
     def read(self, file: FileName) -> dict[str, Vector]:
         """The arrays of one file. Raises DamagedError unless they are exactly as written."""
+        return self.parse(file, self.verified(file))
+
+    def parse(self, file: FileName, data: bytes) -> dict[str, Vector]:
+        """The arrays in a file's verified content. Raises DamagedError unless all are usable."""
         try:
-            arrays = safetensors.numpy.load(self.verified(file))
+            arrays = safetensors.numpy.load(data)
         except (safetensors.SafetensorError, KeyError) as error:  # A type that numpy lacks.
             raise DamagedError(f"{self.location}/{file} is damaged: {error}") from None
         if not all(a.dtype == np.float32 and np.isfinite(a).all() for a in arrays.values()):

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from sc2academy.cli.destination import Destination
-from sc2academy.cli.options import CurriculumArgument
+from sc2academy.cli.options import CurriculumArgument, ForceOption
+from sc2academy.curriculum.loading import find_curriculum
 from sc2academy.fleets.kubernetes import load_pod_settings
-from sc2agent.errors import BadInputError
+from sc2agent.storage import local_path
 
 
 def compile_curriculum(
@@ -17,11 +18,15 @@ def compile_curriculum(
     pods: Annotated[
         str | None, typer.Option(metavar="FILE", help="Pod settings, as the parameters' defaults.")
     ] = None,
+    force: ForceOption = False,
 ) -> None:
     """Turn a curriculum into a pipeline for `kfp run submit`."""
     destination = Destination(to, ".yaml", ".yml")
-    if to.exists() and any(Path(x).exists() and to.samefile(x) for x in (curriculum, pods) if x):
-        raise BadInputError(f"--to: {to} is one of the files that the pipeline is made from.")
+    source = find_curriculum(curriculum)
+    # A shipped curriculum goes by its name, wherever the package is installed.
+    subject = source.resolve() if source == local_path(curriculum) else source.stem
+    inputs = [source, local_path(pods)] if pods else [source]
+    destination.claim("compile", [subject], inputs, force=force)
     settings = load_pod_settings(pods)
     from sc2academy.kubeflow.definition import compile_pipeline  # kfp is slow to load.
 

@@ -10,6 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from sc2academy import wording
 from sc2academy.cli import playing
+from sc2academy.cli.options import count_option
 from sc2academy.terminal import console
 from sc2agent.checkpoints import Score
 from sc2agent.games.starcraft.versions import game_played
@@ -30,9 +31,7 @@ def evaluate(
     map_name: playing.MapOption,
     opponent: playing.OpponentOption = None,
     opponent_race: playing.RaceOption = None,
-    episodes: Annotated[
-        int, typer.Option(metavar="N", min=1, max=MOST_EPISODES, help="How many to play.")
-    ] = 100,
+    episodes: Annotated[int, count_option(1, MOST_EPISODES, "How many to play.")] = 100,
     game: playing.GameOption = "sim",
     seed: playing.SeedOption = 0,
     step_mul: playing.StepMulOption = None,

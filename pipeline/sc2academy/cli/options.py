@@ -1,13 +1,16 @@
 """What several commands take, and how they read a name."""
 
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from pydantic import TypeAdapter, ValidationError
 
 from sc2academy.curriculum import shipped_names
+from sc2academy.curriculum.mistakes import explain
 from sc2agent.errors import BadInputError
 from sc2agent.settings.names import match
+from sc2agent.settings.values import Count
 
 CurriculumArgument = Annotated[
     str,
@@ -16,6 +19,25 @@ CurriculumArgument = Annotated[
     ),
 ]
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A folder or gs://BUCKET/PREFIX.")]
+ForceOption = Annotated[
+    bool,
+    typer.Option("--force", help="Replace what is there, even if it is not an earlier output."),
+]
+
+
+def count_option(least: int, most: int, help: str) -> Any:
+    """An option whose number may be written as in a curriculum: 2000, 2_000, 2e3 or 2k."""
+
+    def read(typed: str | int) -> int:
+        try:
+            count = TypeAdapter(Count).validate_python(typed)
+        except ValidationError as error:
+            raise typer.BadParameter(explain(error.errors()[0])) from None
+        if not least <= count <= most:
+            raise typer.BadParameter(f"{typed} is not in the range from {least:,} to {most:,}.")
+        return count
+
+    return typer.Option(metavar="N", parser=read, help=f"{help} From {least:,} to {most:,}.")
 
 
 def named(option: str, typed: str, names: Collection[str]) -> str:

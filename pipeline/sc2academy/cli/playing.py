@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 
 import typer
 
-from sc2academy.cli.options import named
+from sc2academy.cli.options import count_option, named
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.cpus import limit_threads, usable_cpus
 from sc2agent.settings.learner import BOT_LEVELS, RACES, Game
@@ -29,12 +29,9 @@ RaceOption = Annotated[
     str | None, typer.Option(metavar="RACE", help="That bot's race; else terran.")
 ]
 GameOption = Annotated[str, typer.Option(metavar="sim|starcraft", help="The game to play.")]
-SeedOption = Annotated[
-    int, typer.Option(metavar="N", min=0, max=LARGEST_SEED, help="Decides games and actions.")
-]
+SeedOption = Annotated[int, count_option(0, LARGEST_SEED, "Decides games and actions.")]
 StepMulOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=1, max=1024, help="Loops per step; else as it was trained."),
+    int | None, count_option(1, 1024, "Loops per step; else as it was trained.")
 ]
 
 

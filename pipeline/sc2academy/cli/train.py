@@ -8,7 +8,7 @@ from typing import Annotated, get_args
 import typer
 
 from sc2academy import launcher
-from sc2academy.cli.options import CurriculumArgument, named
+from sc2academy.cli.options import CurriculumArgument, count_option, named
 from sc2academy.cli.status import failures, print_summary
 from sc2academy.curriculum import load_curriculum, scale_budgets
 from sc2academy.fleets import FLEETS, open_fleet
@@ -42,16 +42,11 @@ def train(
     ] = "local",
     actors: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            min=1,
-            max=MOST_ACTORS,
-            help="For stages that name no number; else one a CPU, or 4 pods.",
-        ),
+        count_option(1, MOST_ACTORS, "For stages that name no number; else one a CPU, or 4 pods."),
     ] = None,
     seed: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, max=LARGEST_SEED, help="For stages that name no seed."),
+        count_option(0, LARGEST_SEED, "For stages that name no seed."),
     ] = None,
     budget_scale: Annotated[
         float, typer.Option(metavar="X", help="Multiplies every stage's steps.")

@@ -6,10 +6,12 @@ from typing import Annotated
 import typer
 
 from sc2academy.cli import playing
-from sc2academy.cli.destination import Destination
+from sc2academy.cli.destination import Destination, folders_of, stored
+from sc2academy.cli.options import ForceOption, count_option
 from sc2academy.terminal import console
 
 MOST_FRAMES = 4000
+_UNSTORED = ("random", "scripted")
 
 
 def watch(
@@ -21,19 +23,20 @@ def watch(
     game: playing.GameOption = "sim",
     seed: playing.SeedOption = 0,
     step_mul: playing.StepMulOption = None,
-    frames: Annotated[
-        int,
-        typer.Option(metavar="N", min=2, max=MOST_FRAMES, help="A longer game is sped up to fit."),
-    ] = 500,
+    frames: Annotated[int, count_option(2, MOST_FRAMES, "A longer game is sped up to fit.")] = 500,
     heat_map: Annotated[
         bool, typer.Option("--heat-map", help="Show where the policy might point, and its value.")
     ] = False,
+    force: ForceOption = False,
 ) -> None:
     """Play one episode with an agent, and draw it as a GIF. Needs no display."""
     map_name, game, opponent, opponent_race = playing.proper_names(
         map_name, game, opponent, opponent_race
     )
     destination = Destination(to, ".gif")
+    player = [agent.casefold()] if agent.casefold() in _UNSTORED else stored(agent)
+    agents = [each for each in (agent, opponent) if each and each.casefold() not in _UNSTORED]
+    destination.claim("watch", [*player, map_name, game], folders_of(*agents), force=force)
     playing.prepare_to_play()
     from sc2academy.watch import film_agent  # Loads the game, which other commands can skip.
 
