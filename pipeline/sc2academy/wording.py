@@ -56,10 +56,6 @@ def wins(rate: float, error: float | None) -> str:
     return f"{rate:.0%} won" if error is None else f"{rate:.0%} ± {error:.0%} won"
 
 
-def mean_and_wins(mean: float, win_rate: float | None) -> str:
-    return number(mean) + ("" if win_rate is None else f" ({win_rate:.0%} won)")
-
-
 def score(
     value: Score,
     played: GameSpec | StoredGame,

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from sc2academy.progress import Progress
 from sc2academy.report import read_runs, render_page
 from sc2academy.terminal import console
 from sc2agent.checkpoints import open_checkpoint
-from sc2agent.runs import Status
+from sc2agent.runs import Run, Status
 from sc2agent.runs.teaching import taught_on
 from sc2sim.api import installation
 
@@ -113,6 +114,18 @@ def test_an_older_checkpoints_teachers_follow_from_its_runs_plan(old_run, tmp_pa
         assert taught_on(open_checkpoint(str(old_run / agent))) == ("MoveToBeacon",)
     Path(open_checkpoint(str(old_run / "beacon")).location).rename(tmp_path / "alone")
     assert "teacher not recorded" in wording.checkpoint(open_checkpoint(str(tmp_path / "alone")))
+
+
+def test_a_stale_stage_shows_its_reason_and_no_score_curve_or_population(shown, old_run):
+    stage = Run(str(old_run)).stage("league")
+    with stage.writer.acquire() as writer:
+        stale = {"state": "stale", "reason": "its parent has changed", "best": None, "latest": None}
+        stage.report(writer, stage.status().revised(**stale))
+    shutil.rmtree(old_run / "league/lease")
+    table, page = shown(status, str(old_run)), render_page(read_runs([str(old_run)]))
+    assert f"{old_run}: stale" in table and "'league' is stale: its parent has changed." in table
+    assert "its parent has changed" in page and page.count("<section id=") == 1
+    assert not any(word in table + page for word in ("Elo", "% won"))
 
 
 def test_eval_gives_each_score_and_the_error_of_their_mean(shown):

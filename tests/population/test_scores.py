@@ -78,7 +78,7 @@ def test_a_stored_league_stays_finished_and_its_score_is_unconfirmed(stored):
     status = launcher.run_stage(stored, stored.plan().stages[1], fleet, fleet)
     assert (status.state, status.best.confirmed, fleet.turns) == ("succeeded", False, [])
     [row] = tables_of(stored.stage("league").population())[0].rows
-    assert row == ["player start (the first weights)", "-1.00 ± 0.00 (0% won)", "unconfirmed"]
+    assert row == ["player start (the first weights)", "-1.00 ± 0.00 (0% ± 0% won)", "unconfirmed"]
 
 
 def test_a_stored_league_resumes_by_confirming_its_best(stored, monkeypatch):

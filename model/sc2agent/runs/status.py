@@ -10,7 +10,7 @@ from sc2agent.storage import Record
 from sc2sim.catalog import MAPS
 
 STATUS_SECONDS = 1.0  # An object store takes about one write a second to one object.
-State = Literal["pending", "running", "interrupted", "succeeded", "failed"]
+State = Literal["pending", "running", "interrupted", "succeeded", "failed", "stale"]
 
 
 class Evaluated(Record):

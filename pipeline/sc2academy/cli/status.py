@@ -70,7 +70,7 @@ def print_summary(summary: RunSummary) -> None:
             out.print(f"Stage {stage.name!r} is {wording.held_to(stage.functions)}.")
         if stage.state == "stale":
             reason = wording.printable(stage.reason)
-            out.print(f"Stage {stage.name!r} is stale: {reason}", soft_wrap=True)
+            out.print(f"Stage {stage.name!r} is stale: {reason}.", soft_wrap=True)
 
 
 def _score_notes(scored: Sequence[StageSummary]) -> Iterator[str]:

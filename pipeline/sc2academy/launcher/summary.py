@@ -61,6 +61,8 @@ def summarize(run: Run) -> RunSummary:
         state = "running"
     elif "failed" in states:
         state = "failed"
+    elif "stale" in states:
+        state = "stale"
     elif states == {"pending"}:
         state = "pending"
     return RunSummary(name=plan.name, location=run.location, state=state, stages=stages)
@@ -100,5 +102,5 @@ def _summarize_stage(
         seconds=counters.seconds,
         actors=status.actors,
         steps_per_second=status.steps_per_second,
-        population=stage.population(),
+        population=None if status.state in ("pending", "stale") else stage.population(),
     )

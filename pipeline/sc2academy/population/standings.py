@@ -118,10 +118,11 @@ def _archive(population: Population) -> Listing:
 def _score(score: Score | None) -> str:
     if score is None:
         return "-"
-    error = "" if score.error is None else f" ± {wording.number(score.error)}"
+    mean = wording.estimate(score.mean, score.error)
+    if score.win_rate is None:
+        return mean
     against = f" against {score.opponent}" if score.opponent else ""
-    wins = "" if score.win_rate is None else f" ({score.win_rate:.0%} won{against})"
-    return wording.number(score.mean) + error + wins
+    return f"{mean} ({wording.wins(score.win_rate, score.win_rate_error)}{against})"
 
 
 def _aim(objective: Objective) -> str:
