@@ -134,5 +134,6 @@ def test_the_command_draws_the_same_game_through_pysc2(tmp_path, monkeypatch):
     result = sc2academy("watch", "random", *options)
     assert result.returncode == 0, result.stderr
     assert result.stdout.startswith(f"{path}: random on DefeatRoaches, score ")
+    assert result.stdout.endswith(", simulator through pysc2\n")
     first = Image.open(path).convert("RGB")
     assert all(len(places_of(first, style.SIDES[side])) > 50 for side in (1, 4))
