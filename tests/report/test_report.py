@@ -1,6 +1,7 @@
 """What the page says, about one run and about several."""
 
 import re
+import shutil
 from xml.etree import ElementTree
 
 import matplotlib
@@ -169,9 +170,10 @@ def test_long_curves_are_thinned():
 
 
 def test_a_stage_that_can_not_be_filmed_says_why(tmp_path):
-    assert "No animation. There is no checkpoint" in render_page(
-        read(made_up_run(tmp_path)), (), animate
-    )
+    run = made_up_run(tmp_path, begun=1)
+    runs = read(run)
+    shutil.rmtree(tmp_path / "beacon")
+    assert "No animation. There is no checkpoint" in render_page(runs, (), animate)
 
 
 def test_a_crash_while_filming_leaves_the_plain_report(tmp_path, monkeypatch):
@@ -193,7 +195,7 @@ def test_a_report_that_can_not_be_stored_is_only_mentioned(tmp_path):
 def test_the_command_writes_a_page_and_keeps_it_when_a_run_is_missing(tmp_path):
     run, page = made_up_run(tmp_path / "run"), tmp_path / "new/page.HTML"
     assert sc2academy("report", run.location, "--to", page, "--no-animations").returncode == 0
-    result = sc2academy("report", run.location, tmp_path / "typo", "--to", page)
+    result = sc2academy("report", run.location, tmp_path / "typo", "--to", page, "--force")
     assert result.returncode == 2 and result.stderr.startswith("There is no run at")
     assert page.read_text().count("<section id=") == 3
 
