@@ -33,6 +33,18 @@ def test_objects_and_prefixes(storage):
         storage.read("b/y")
 
 
+def test_a_move_takes_all_under_a_prefix_and_completes_an_earlier_one(storage):
+    for key in ("a/x", "a/y/1", "ab", "c", "to/a/y/0"):
+        storage.write(key, key.encode())
+    for key in ("a", "a", "c", "never"):
+        storage.move(key, f"to/{key}")
+    assert (storage.names(), storage.names("to/a/y")) == (["ab", "to"], ["0", "1"])
+    assert [storage.read(key) for key in ("to/a/x", "to/a/y/1", "to/c")] == [b"a/x", b"a/y/1", b"c"]
+    assert storage.size("to/a/y/1") == 5
+    with pytest.raises(MissingError):
+        storage.size("a/x")
+
+
 def test_an_object_past_the_readers_limit_is_refused(storage):
     storage.write("a", bytes(100_000))
     assert len(storage.read("a", 100_000)) == 100_000

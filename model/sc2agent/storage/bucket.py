@@ -73,6 +73,15 @@ class Bucket:
             except exceptions.NotFound:
                 raise MissingError(f"{self.at(key).location} does not exist.") from None
 
+    def size(self, key: str) -> int:
+        with self._doing("read", key):
+            blob = self._blob(key)
+            try:
+                blob.reload(retry=RETRY, timeout=REQUEST_SECONDS)
+            except exceptions.NotFound:
+                raise MissingError(f"{self.at(key).location} does not exist.") from None
+        return int(blob.size)
+
     def write(self, key: str, data: bytes) -> None:
         with self._doing("write", key):
             _upload(self._blob(key), data)
@@ -97,6 +106,18 @@ class Bucket:
         start = len(self._below(prefix))
         # Google's console makes an empty object to stand for a folder. Its name here is "".
         return sorted({name[start:].rstrip("/") for name in (*objects, *listing.prefixes)} - {""})
+
+    def move(self, key: str, to: str) -> None:
+        """GCS has no move. It copies within a bucket without a download."""
+        source, target = _join(self.prefix, key), _join(self.prefix, to)
+        with self._doing("move", key):
+            for blob in (self._blob(key), *self._list(key)):
+                name = target + blob.name.removeprefix(source)
+                with suppress(exceptions.NotFound):
+                    blob.bucket.copy_blob(
+                        blob, blob.bucket, name, retry=RETRY, timeout=REQUEST_SECONDS
+                    )
+                    blob.delete(retry=RETRY, timeout=REQUEST_SECONDS)
 
     def delete(self, key: str) -> None:
         with self._doing("delete", key):

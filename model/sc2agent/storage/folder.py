@@ -38,6 +38,13 @@ class Folder:
             except (FileNotFoundError, NotADirectoryError):
                 raise MissingError(f"{path} does not exist.") from None
 
+    def size(self, key: str) -> int:
+        with self._doing("read", key) as path:
+            try:
+                return path.stat().st_size
+            except (FileNotFoundError, NotADirectoryError):
+                raise MissingError(f"{path} does not exist.") from None
+
     def write(self, key: str, data: bytes) -> None:
         with self._doing("write", key) as path, _draft(path, data, 0o666) as draft:
             draft.replace(path)
@@ -57,6 +64,17 @@ class Folder:
                 return sorted(p.name for p in path.iterdir() if not p.name.startswith(_DRAFT))
             except (FileNotFoundError, NotADirectoryError):
                 return []
+
+    def move(self, key: str, to: str) -> None:
+        with self._doing("move", key) as path:
+            target = self.path / to
+            if path.is_dir() and target.is_dir():
+                for name in self.names(key):
+                    self.move(f"{key}/{name}", f"{to}/{name}")
+                self.delete(key)
+            elif os.path.lexists(path):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                path.replace(target)
 
     def delete(self, key: str) -> None:
         with self._doing("delete", key) as path, suppress(FileNotFoundError):

@@ -41,6 +41,9 @@ class Storage(Protocol):
     def read(self, key: str, most_bytes: int = MOST_BYTES) -> bytes:
         """An object's content, or a MissingError. One that is too large is not read to its end."""
 
+    def size(self, key: str) -> int:
+        """An object's length in bytes, or a MissingError."""
+
     def write(self, key: str, data: bytes) -> None:
         """Sets an object. A reader sees all of the old content or all of the new."""
 
@@ -49,6 +52,12 @@ class Storage(Protocol):
 
     def names(self, prefix: str = "") -> list[str]:
         """The objects and prefixes directly under a prefix, sorted."""
+
+    def move(self, key: str, to: str) -> None:
+        """Moves an object, or all that is under a prefix, over whatever has the new keys.
+
+        It need not exist. A move that is cut short loses nothing, and the same call completes it.
+        """
 
     def delete(self, key: str) -> None:
         """Removes an object, or all that is under a prefix. It need not exist."""
