@@ -1,5 +1,7 @@
 """Runs with made-up histories, stored as a server stores them."""
 
+from tests.runs.made_up import add_checkpoint
+
 from sc2agent.checkpoints import Counters, Score
 from sc2agent.runs import Evaluated, Event, Plan, Run, Status
 from sc2agent.settings import with_defaults
@@ -61,6 +63,7 @@ def made_up_run(
             history.add(Event(kind="evaluation", time=2, steps=10_000, values=score.figures))
             history.add(Event(kind="confirmation", time=3, steps=10_000, values=confirmed.figures))
             history.flush()
+            best = add_checkpoint(stage, writer, settings, 10_000, top).name
             status = Status(
                 state=ending[0],
                 reason=ending[1],
@@ -69,8 +72,8 @@ def made_up_run(
                 training_score=top,
                 recent=values,
                 totals={"game_seconds": 1, "network_seconds": 2, "waiting_seconds": 7},
-                latest=Evaluated(checkpoint="0001-02", steps=10_000, score=score),
-                best=Evaluated(checkpoint="0001-02", steps=10_000, score=confirmed, confirmed=True),
+                latest=Evaluated(checkpoint=best, steps=10_000, score=score),
+                best=Evaluated(checkpoint=best, steps=10_000, score=confirmed, confirmed=True),
             )
             stage.report(writer, status)
     return run

@@ -111,3 +111,22 @@ def test_a_holder_renews_as_soon_as_its_machine_wakes(lock, monkeypatch):
         monkeypatch.setattr(time, "time", lambda: on_waking)
         wait_for(lock.is_held)
         assert lock.latest().expires == on_waking + 3600
+
+
+def test_a_damaged_claim_is_taken_over_and_its_holder_is_fenced_out(lock, monkeypatch):
+    monkeypatch.setattr("sc2agent.runs.lock.REPAIR_SECONDS", 0.2)
+    with lock.acquire(seconds=3600) as old:
+        lock.storage.write("0001.json", b"")
+        assert not lock.is_held()
+        with Lock(lock.storage).acquire() as new, pytest.raises(LockLostError):
+            assert new.epoch == 2
+            old.check()
+
+
+def test_a_live_holder_repairs_its_claim_and_keeps_the_lock(lock):
+    with lock.acquire(seconds=3) as held:
+        lock.storage.write("0001.json", b"")
+        assert lock.is_held(held.epoch)  # So its fleet goes on.
+        with pytest.raises(LockBusyError):
+            Lock(lock.storage).acquire()
+        held.check()

@@ -4,6 +4,7 @@ import logging
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Protocol
 
 from sc2agent.checkpoints.checkpoint import (
@@ -22,6 +23,7 @@ from sc2agent.storage import DamagedError, Storage
 CHECKPOINTS = "checkpoints"
 SLOT = "slot-"  # With its number, the prefix of a population's slot under its stage's.
 RUN_MARK = "run.json"  # Tells a whole run from an agent.
+_NAME = re.compile(r"\d{4,}-\d{6,}")
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +57,22 @@ class Shelf:
             except DamagedError as error:
                 log.warning("Skipping a checkpoint. %s", error)
         return [checkpoint for checkpoint in found if checkpoint]
+
+    def find(self, name: str) -> Checkpoint | None:
+        """The checkpoint of that name. Raises DamagedError if its manifest can't be read."""
+        return Checkpoint.find(self._storage.at(name)) if _NAME.fullmatch(name) else None
+
+    def first(self) -> Checkpoint | None:
+        """The oldest with a sound manifest. Reads no other."""
+        for name in self._names():
+            with suppress(DamagedError):
+                if checkpoint := self.find(name):
+                    return checkpoint
+        return None
+
+    def latest_epoch(self) -> int:
+        """The epoch of the last writer that began a checkpoint, or 0."""
+        return max((_order(name)[0] for name in self._names()), default=0)
 
     def best(self) -> Checkpoint | None:
         """The one that `best_of` picks or, before any evaluation, the newest."""
@@ -114,7 +132,7 @@ class Shelf:
         return {name for name in others if MANIFEST in self._storage.names(name)}
 
     def _names(self) -> list[str]:
-        names = (name for name in self._storage.names() if re.fullmatch(r"\d{4,}-\d{6,}", name))
+        names = (name for name in self._storage.names() if _NAME.fullmatch(name))
         return sorted(names, key=_order)
 
 

@@ -43,7 +43,7 @@ class Curriculum:
 def read_curriculum(run: Run) -> Curriculum:
     plan = run.find_plan()
     stages = plan.stages if plan else ()
-    statuses = {stage.name: run.stage(stage.name).status() for stage in stages}
+    statuses = run.statuses(most_read=0) if plan else {}  # A scrape reads no weights.
     states = {each.name: run.stage(each.name).population() for each in stages if each.members > 1}
     return Curriculum(stages, statuses, {name: state for name, state in states.items() if state})
 

@@ -2,21 +2,25 @@
 
 Each holder creates the object for the next epoch, which only one can do, and then renews it. The
 lock belongs to the highest epoch, so a holder that was only frozen finds out that it has lost.
+The epoch is the fencing token. It is in the object's name, and so outlives damage to the content.
 """
 
 import logging
 import re
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
 from sc2agent.errors import AcademyError
 from sc2agent.runs.holder import Holder
-from sc2agent.storage import Record, Storage, StorageError, read_record, write_record
+from sc2agent.storage import DamagedError, Record, Storage, StorageError, read_record, write_record
 
 LOCK_SECONDS = 60.0
 RENEWALS_PER_TERM = 6
+#: A live holder rewrites a damaged claim within this, with its next renewal.
+REPAIR_SECONDS = 1.5 * LOCK_SECONDS / RENEWALS_PER_TERM
 
 log = logging.getLogger(__name__)
 
@@ -35,32 +39,45 @@ class LockLostError(AcademyError):
 
 class Claim(Record):
     epoch: int
-    holder: Holder
+    holder: Holder | None  # None stands for a claim that is damaged.
     expires: float  # Unix time; 0 once released.
     party: str | None = None  # Names the processes that share it, such as a pipeline run's steps.
 
     def is_live(self) -> bool:
+        if self.holder is None:
+            return False
         return time.time() < self.expires and (bool(self.party) or not self.holder.is_dead())
 
     def is_in_doubt(self) -> bool:
         """Whether only waiting, for a term at most, can tell a live holder from a dead one."""
-        is_unseen = bool(self.party) or not self.holder.is_here()
+        is_unseen = bool(self.party) or not (self.holder and self.holder.is_here())
         return is_unseen and 0 < self.expires - time.time() < 1.5 * LOCK_SECONDS
 
 
 class Lock:
-    def __init__(self, storage: Storage) -> None:
-        self.storage = storage
+    def __init__(self, storage: Storage, epochs_used: Callable[[], int] = lambda: 0) -> None:
+        """`epochs_used` finds the highest epoch in what holders wrote, should their claims go."""
+        self.storage, self._epochs_used = storage, epochs_used
+        self._damaged_since: float | None = None
         self._attempt: Claim | None = None  # May have been stored, though its write failed.
 
     def latest(self) -> Claim | None:
         epoch = latest_epoch(self.storage)
-        return read_record(self.storage, epoch_key(epoch), Claim) if epoch else None
+        try:
+            claim = read_record(self.storage, epoch_key(epoch), Claim) if epoch else None
+        except DamagedError:
+            self._damaged_since = self._damaged_since or time.monotonic()
+            return Claim(epoch=epoch, holder=None, expires=0)
+        self._damaged_since = None
+        return claim
 
     def is_held(self, epoch: int | None = None) -> bool:
         """Whether a live process holds it: any, or the one with the given epoch."""
         claim = self.latest()
-        return claim is not None and epoch in (None, claim.epoch) and claim.is_live()
+        if claim is None or epoch not in (None, claim.epoch):
+            return False
+        # A fleet goes on working for its own launcher while that may yet repair its claim.
+        return claim.is_live() or (epoch is not None and self._may_be_repaired())
 
     def outwait(self, party: str | None = None) -> None:
         """Waits until another's claim is either renewed, which shows life, or has run out."""
@@ -74,13 +91,16 @@ class Lock:
     ) -> "HeldLock":
         """Takes the lock for `seconds` at a time, or joins the `party` that has it.
 
-        Raises LockBusyError after `wait` seconds.
+        Raises LockBusyError after `wait` seconds. A damaged claim is taken over unless its holder
+        repairs it, which takes up to REPAIR_SECONDS to find out.
         """
         deadline = time.monotonic() + wait
         while True:
             last = self.latest()
-            if last is None or not last.is_live():
-                epoch = last.epoch + 1 if last else 1
+            if self._may_be_repaired():
+                pass
+            elif last is None or not last.is_live():
+                epoch = (last.epoch if last else self._epochs_used()) + 1
                 holder, expires = Holder.this_process(), time.time() + seconds
                 claim = Claim(epoch=epoch, holder=holder, expires=expires, party=party)
                 if self._create(claim):
@@ -91,6 +111,10 @@ class Lock:
             elif time.monotonic() >= deadline:
                 raise LockBusyError(self.storage.location, last.party or str(last.holder))
             time.sleep(self.storage.poll_seconds)
+
+    def _may_be_repaired(self) -> bool:
+        since = self._damaged_since
+        return since is not None and time.monotonic() - since < REPAIR_SECONDS
 
     def _create(self, claim: Claim) -> bool:
         try:

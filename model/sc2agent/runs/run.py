@@ -1,12 +1,19 @@
 """The top of a run: its plan, its token and its stages."""
 
 import hashlib
+import re
 import secrets
+from functools import partial
+from typing import Any
+
+from pydantic import Field
 
 from sc2agent.checkpoints.shelf import RUN_MARK
 from sc2agent.errors import BadInputError
+from sc2agent.runs.lineage import SMALL_BYTES, Standing, assess, teacher_of
 from sc2agent.runs.lock import Lock
-from sc2agent.runs.stage import Stage
+from sc2agent.runs.stage import Stage, StoredSettings
+from sc2agent.runs.status import Status
 from sc2agent.settings import StageSettings, names_a_stage
 from sc2agent.storage import (
     DamagedError,
@@ -21,14 +28,24 @@ from sc2agent.storage import (
 # A stage's name has no dot, so these can't clash with one.
 _PLAN, _TOKEN, _LOCK = RUN_MARK, "run.token", "run.lock"
 REPORT = "report.html"
+REPLACED = "run.replaced"  # Under it, by number, the stages that were trained again, as runs.
 
 
 class Plan(Versioned):
     """A curriculum with every default filled in."""
 
     name: str
-    stages: tuple[StageSettings, ...]
+    stages: tuple[StoredSettings, ...]
     given: dict[str, tuple[str, ...]]  # For each stage, the keys that the user set.
+    #: For each stage, the user's values of those keys whose value in `stages` is another.
+    asked: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    #: The stages that `--redo` named, until the run has succeeded.
+    redoing: tuple[str, ...] = ()
+    #: The stages whose stored work is of an earlier plan, and where in the run it is being moved.
+    outgoing: dict[str, str] = Field(default_factory=dict)
+
+    def find_stage(self, name: str) -> StageSettings | None:
+        return next((stage for stage in self.stages if stage.name == name), None)
 
 
 class Run:
@@ -41,7 +58,17 @@ class Run:
         return self.storage.location
 
     def stage(self, name: str) -> Stage:
-        return Stage(self.storage.at(name))
+        return Stage(self.storage.at(name), partial(self._planned, name.partition("/")[0]))
+
+    def statuses(self, most_read: float = SMALL_BYTES) -> dict[str, Status]:
+        """Each stage's status as it may be shown: `stale` if its score no longer stands."""
+        standings = self.standings(self.plan(), most_read)
+        return {name: standing.status for name, standing in standings.items()}
+
+    def standings(self, plan: Plan, most_read: float = SMALL_BYTES) -> dict[str, Standing]:
+        """The same with the causes. Weights of more than `most_read` bytes go by their size."""
+        stages = [(each, self.stage(each.name)) for each in plan.stages]
+        return assess(stages, plan.outgoing, most_read)
 
     def find_plan(self) -> Plan | None:
         return read_record(self.storage, _PLAN, Plan)
@@ -53,8 +80,15 @@ class Run:
         return plan
 
     def write_plan(self, plan: Plan) -> None:
-        self.storage.create(_TOKEN, secrets.token_urlsafe(32).encode(), private=True)
+        self.ensure_token()
         write_record(self.storage, _PLAN, plan)
+
+    def ensure_token(self) -> None:
+        token = secrets.token_urlsafe(32).encode()
+        is_new = self.storage.create(_TOKEN, token, private=True)
+        if not is_new and not re.fullmatch(rb"[\w-]{32,}", self.storage.read(_TOKEN)):
+            self.storage.delete(_TOKEN)
+            self.storage.create(_TOKEN, token, private=True)
 
     def token(self) -> str:
         """The secret that an actor shows the server. Whoever can read it may train."""
@@ -69,7 +103,14 @@ class Run:
 
     def sources_of(self, stage: StageSettings) -> dict[str, str]:
         """`stage.sources`, each as an AGENT."""
-        return {
+        sources = {
             key: self.stage(name).storage.location if names_a_stage(name) else name
             for key, name in stage.sources.items()
         }
+        if "teacher" in sources:
+            sources["teacher"] = teacher_of(self.stage(stage.name), sources["teacher"])
+        return sources
+
+    def _planned(self, name: str) -> StageSettings | None:
+        plan = self.find_plan()
+        return plan.find_stage(name) if plan else None

@@ -28,7 +28,7 @@ class Evaluated(Record):
 
 class Status(Record):
     state: State = "pending"
-    reason: str = ""  # Why the stage ended.
+    reason: str = ""  # Why the stage ended, or is stale.
     lease: int = 0  # The epoch of the lease under which this was written.
     port: int | None = None  # Where the server listens.
     counters: Counters = Counters()

@@ -50,7 +50,7 @@ class RunSummary(BaseModel):
 
 def summarize(run: Run) -> RunSummary:
     plan, is_attended = run.plan(), run.lock.is_held()
-    statuses = {each.name: run.stage(each.name).status() for each in plan.stages}
+    statuses = run.statuses()
     taught = taught_by_stage(plan.stages, statuses)
     stages = [_summarize_stage(run, s, statuses[s.name], taught[s.name]) for s in plan.stages]
     states = {stage.state for stage in stages}

@@ -128,6 +128,8 @@ def line_up(
 def _read_stages(run: Run, summary: RunSummary, label: str) -> list[StageRecord]:
     stages: dict[str, StageRecord] = {}
     taught = {stage.name: stage.taught_on for stage in summary.stages}
+    statuses = run.statuses()
+    populations = {stage.name: stage.population for stage in summary.stages}
     for settings in run.plan().stages:
         stage, parent = run.stage(settings.name), stages.get(settings.init_from)
         recipe = (settings.model_dump_json(exclude={"seed"}), parent and parent.recipe)
@@ -135,10 +137,10 @@ def _read_stages(run: Run, summary: RunSummary, label: str) -> list[StageRecord]
             label,
             stage.storage.location,
             settings,
-            stage.status(),
+            statuses[settings.name],
             taught.get(settings.name),
             stage.history(),
-            stage.population(),
+            populations.get(settings.name),
             hash(recipe),
         )
     return list(stages.values())
