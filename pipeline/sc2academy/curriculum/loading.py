@@ -1,13 +1,15 @@
 """From a curriculum file and the command line's options to a plan."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from sc2academy.curriculum.document import Item, read_document
+from sc2academy.curriculum.effects import pointless, unworkable
 from sc2academy.curriculum.mistakes import Mistakes, explain
 from sc2agent.checkpoints.pretrained import is_pretrained, pretrained_name
 from sc2agent.errors import BadInputError
@@ -25,10 +27,14 @@ def shipped_names() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob("*.yaml"))
 
 
-def load_curriculum(source: str, options: Mapping[str, Any] | None = None) -> Plan:
+def load_curriculum(
+    source: str, options: Mapping[str, Any] | None = None, stored: Plan | None = None
+) -> Plan:
     """Reads a file or a shipped curriculum. Raises BadInputError with all of its mistakes.
 
     `options` are stage keys from the command line. They beat `defaults`, but not a stage's own.
+    `stored` is the plan of the run that is to go on. It knows where a relative path once led, and
+    which keys without effect an earlier version let in.
     """
     path = find_curriculum(source)
     mistakes = Mistakes(path)
@@ -40,9 +46,9 @@ def load_curriculum(source: str, options: Mapping[str, Any] | None = None) -> Pl
     shared: dict[str, Item] = {}
     if "defaults" in top and top["defaults"].value is not None:
         shared = mistakes.keys_of(top["defaults"], StageSettings.model_fields, "defaults")
-    shared |= {key: Item(str(value), 0) for key, value in (options or {}).items()}
+    typed = {key: Item(str(value), 0) for key, value in (options or {}).items()}
     entries = top.get("stages", Item(None, root.line))
-    reader = _StageReader(shared, mistakes)
+    reader = _StageReader(shared, typed, mistakes, path.parent, stored)
     if not isinstance(entries.value, list) or not entries.value:
         mistakes.add(entries.line, "stages: should be a list of at least one stage")
     elif len(entries.value) > MOST_STAGES:
@@ -50,6 +56,7 @@ def load_curriculum(source: str, options: Mapping[str, Any] | None = None) -> Pl
     else:
         for entry in entries.value:
             reader.read(entry)
+        reader.check_shared_keys()
     mistakes.raise_any()
     return Plan(name=str(name.value), stages=tuple(reader.stages), given=reader.given)
 
@@ -90,10 +97,20 @@ def find_curriculum(source: str) -> Path:
 class _StageReader:
     """Reads stages in order, since each may refer to those before it."""
 
-    def __init__(self, shared: dict[str, Item], mistakes: Mistakes) -> None:
+    def __init__(
+        self,
+        defaults: dict[str, Item],
+        options: dict[str, Item],
+        mistakes: Mistakes,
+        folder: Path,
+        stored: Plan | None,
+    ) -> None:
         self.stages: list[StageSettings] = []
         self.given: dict[str, tuple[str, ...]] = {}
-        self._shared, self._mistakes = shared, mistakes
+        self._defaults, self._options, self._shared = defaults, options, defaults | options
+        self._mistakes, self._folder, self._stored = mistakes, folder, stored
+        #: For each shared key, what is pointless about it in each stage that takes it, or None.
+        self._verdicts: dict[str, list[str | None]] = {}
         self._names: list[str] = []  # Also of stages with mistakes, so that each is told once.
 
     def read(self, entry: Item) -> None:
@@ -109,17 +126,18 @@ class _StageReader:
                 where = label if key in own else "defaults"
                 self._mistakes.add(items[key].line, f"{where}: {key}: {problem}")
 
+        if isinstance(values.get("name"), str):
+            values["name"] = composed(values["name"])
+        name = str(values.get("name", label))
+        stored = self._stored.find_stage(name) if self._stored else None
         values.setdefault("init_from", self._previous())
         for key, word in (("init_from", SCRATCH), ("teacher", SCRIPTED)):
             try:
                 if key == "init_from" or values.get(key) is not None:
-                    values[key] = self._source(values[key], word)
+                    values[key] = self._source(values[key], word, getattr(stored, key, None))
             except (ValueError, BadInputError) as error:
                 complain(key, str(error))
                 values[key] = word
-        if isinstance(values.get("name"), str):
-            values["name"] = composed(values["name"])
-        name = str(values.get("name", label))
         if fold(name) in map(fold, self._names):
             complain("name", f"an earlier stage is also called {name!r}")
         self._names.append(name)
@@ -131,11 +149,50 @@ class _StageReader:
         else:
             self.stages.append(stage)
             self.given[stage.name] = tuple(sorted(values))
+            variants = self._variants(values, own)
+            for key in items:
+                problem = self._pointless(key, stage, variants)
+                if fault := unworkable(stage, key) or (problem if key in own else None):
+                    complain(key, fault)
+                elif key not in own:
+                    self._verdicts.setdefault(key, []).append(problem)
+
+    def check_shared_keys(self) -> None:
+        """A key for all stages must have an effect on one. To be called after the last `read`."""
+        if len(self.stages) < len(self._names):
+            return
+        for key, problems in self._verdicts.items():
+            if all(problems):
+                self._mistakes.add(self._shared[key].line, f"defaults: {key}: {problems[0]}")
+        for key in self._options.keys() - self._verdicts.keys() - {"use_teachers"}:
+            value = self._options[key].value
+            if all(fold(str(getattr(stage, key))) != fold(str(value)) for stage in self.stages):
+                self._mistakes.add(1, f"--{key} has no effect: every stage has its own {key}")
+
+    def _variants(self, values: dict[str, Any], own: Collection[str]) -> list[StageSettings]:
+        """The stage without the command line, and with its teacher: a file must suit them all."""
+        in_file = {k: v for k, v in values.items() if k in own or k not in self._options}
+        overridden = self._defaults.keys() - in_file.keys()
+        in_file |= {key: self._defaults[key].plain() for key in overridden}
+        variants = []
+        for each in (in_file, values | {"use_teachers": True}):
+            with suppress(ValidationError):
+                variants += [with_defaults(each)] if each != values else []
+        return variants
+
+    def _pointless(
+        self, key: str, stage: StageSettings, variants: list[StageSettings]
+    ) -> str | None:
+        stored = self._stored.find_stage(stage.name) if self._stored else None
+        was_given = self._stored and key in self._stored.given.get(stage.name, ())
+        if stored and was_given and pointless(stored, key):
+            return None
+        return pointless(stage, key) if all(pointless(each, key) for each in variants) else None
 
     def _previous(self) -> str:
         return self._names[-1] if self._names else SCRATCH
 
-    def _source(self, typed: Any, word: str) -> str:
+    def _source(self, typed: Any, word: str, stored: str | None) -> str:
         """`word`, an earlier stage's name, `pretrained:MAP` or an absolute location."""
         names = [*self._names, word]
         if not isinstance(typed, str):
@@ -145,9 +202,21 @@ class _StageReader:
         for name in names:
             if fold(name) == fold(typed):
                 return name
-        if "/" in typed or (typed and open_storage(typed).names()):
-            return open_storage(typed).location
+        if location := typed and self._located(typed, stored):
+            return location
         raise ValueError(f"{typed!r} is no earlier stage or checkpoint{hint(typed, names)}")
+
+    def _located(self, typed: str, stored: str | None) -> str | None:
+        """A relative path starts at this folder, else at the curriculum's, else where it did."""
+        here, path = open_storage(typed), Path(typed)
+        if "://" in typed or typed.startswith("~") or path.is_absolute() or here.names():
+            return here.location
+        if (beside := open_storage(str(self._folder / path))).names():
+            return beside.location
+        end = "/".join(part for part in path.parts if part != "..")
+        if stored and stored.endswith(f"/{end}"):
+            return stored
+        return here.location if "/" in typed else None
 
 
 def _label(entry: Item, number: int) -> str:
