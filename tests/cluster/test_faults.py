@@ -32,7 +32,8 @@ def test_a_quota_with_no_room_for_any_actor(site, out):
 
 
 def test_an_actor_that_runs_out_of_memory(site, out):
-    reason = failure(site, out, actor_resources={**SMALL, "limits": {"memory": "150Mi"}})
+    """The limit is above the least that an actor takes, or it would be refused at once."""
+    reason = failure(site, out, actor_resources={**SMALL, "limits": {"memory": "290Mi"}})
     assert "actor-0 died 3 times in a row" in reason and "ran out of memory" in reason
 
 

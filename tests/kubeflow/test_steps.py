@@ -5,6 +5,7 @@ import json
 import pytest
 from kfp import dsl
 from tests.kubeflow.running import submitted
+from tests.launcher.project import Project
 
 from sc2academy.curriculum import self_contained
 from sc2academy.fleets.kubernetes import PodSettings
@@ -144,3 +145,20 @@ def test_the_compiled_pipeline_with_local_fleets_and_again(curriculum, bucket, t
     assert page == run.storage.read("report.html") and b'id="stage-2"' in page
     outputs = each.artifact("second", "executor_output.json").read_text()
     assert "sim_score" in json.loads(outputs)["artifacts"]["metrics"]["artifacts"][0]["metadata"]
+
+
+def test_what_needs_a_redo_says_how_to_do_it_without_the_pipeline(plan, tmp_path, capsys):
+    project = Project(tmp_path)
+    project.train("a", "b")
+    parameters = {"out": project.run.location, "curriculum": (tmp_path / "c.yaml").read_text()}
+    launch = plan(**parameters)
+    with pytest.raises(SystemExit, match="2"):
+        plan(**parameters, seed=9)
+    assert f"train CURRICULUM --out {project.run.location} --redo a\n" in capsys.readouterr().err
+    project.best("a").storage.delete("")
+    with pytest.raises(SystemExit, match="1"):
+        steps.stage(launch, "a", None, dsl.Model(), dsl.Metrics(), dsl.Markdown())
+    assert "Stage 'a' is stale" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="2"):
+        plan(**parameters)
+    assert "of step 100, is gone" in capsys.readouterr().err

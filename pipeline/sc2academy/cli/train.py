@@ -13,6 +13,7 @@ from sc2academy.cli.status import failures, print_summary
 from sc2academy.curriculum import load_curriculum, scale_budgets
 from sc2academy.fleets import FLEETS, open_fleet
 from sc2academy.fleets.kubernetes import PodSettings, load_pod_settings
+from sc2academy.launcher.revision import redo_options
 from sc2academy.progress import Progress
 from sc2academy.publishing import EXTENT_VARIABLE, EXTENTS, publish
 from sc2agent.errors import AcademyError, BadInputError
@@ -54,6 +55,13 @@ def train(
     no_teachers: Annotated[
         bool, typer.Option("--no-teachers", help="Learn by A3C alone, whatever teacher is named.")
     ] = False,
+    redo: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="STAGE",
+            help="Train it again, and the stages that descend from it. The old work is kept.",
+        ),
+    ] = None,
     image: Annotated[
         str | None,
         typer.Option(
@@ -91,8 +99,9 @@ def train(
         raise BadInputError("--image, --namespace and --pods go with --fleet kubernetes.")
     options = {"game": game and named("game", game, get_args(Game)), "actors": actors, "seed": seed}
     options["use_teachers"] = False if no_teachers else None
-    plan = load_curriculum(curriculum, {k: v for k, v in options.items() if v is not None})
-    plan, run = scale_budgets(plan, budget_scale), Run(out)
+    given, run = {k: v for k, v in options.items() if v is not None}, Run(out)
+    plan = scale_budgets(load_curriculum(curriculum, given, run.find_plan()), budget_scale)
+    redo = [named("redo", name, [stage.name for stage in plan.stages]) for name in redo or ()]
     is_local = fleet != "kubernetes"
     metrics = RunCollector(run, lambda: read_curriculum(run), is_local=is_local)
     _stop_on_signals()
@@ -101,7 +110,7 @@ def train(
             serving(metrics, metrics_port, metrics_host),
             Progress(plan, is_local=is_local) as progress,
         ):
-            launcher.train(plan, run, open_fleet(fleet, pod_settings), progress)
+            launcher.train(plan, run, open_fleet(fleet, pod_settings), progress, redo)
     except _Interrupted as interruption:
         if run.find_plan():
             print_summary(launcher.summarize(run))
@@ -113,7 +122,16 @@ def train(
         # After a failure, its reason must not wait for the filming.
         _write_report(run, animations=report == "full" and summary.state == "succeeded")
     if summary.state != "succeeded":
-        raise AcademyError("\n".join(failures(summary)))
+        raise AcademyError("\n".join(failures(summary) + _remedies(summary)))
+
+
+def _remedies(summary: launcher.RunSummary) -> list[str]:
+    return [
+        f"Stage {stage.name!r} is stale: {stage.reason}. {redo_options([stage.name])} trains it "
+        "again, and the stages that descend from it."
+        for stage in summary.stages
+        if stage.state == "stale"
+    ]
 
 
 def _write_report(run: Run, *, animations: bool) -> None:

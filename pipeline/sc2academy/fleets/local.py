@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sc2academy.fleets import memory
 from sc2academy.fleets.child import Child, fate, last_lines
 from sc2academy.fleets.protocol import FleetError, Notify
 from sc2agent.cpus import usable_cpus
@@ -24,8 +25,9 @@ WARM_UP_POLL_SECONDS = 0.2
 
 class LocalFleet:
     def default_actors(self, stage: StageSettings) -> int:
-        """One for each CPU, but StarCraft II takes a CPU for each game."""
-        return max(1, usable_cpus() // (stage.games_per_actor if stage.game == "starcraft" else 1))
+        """One for each CPU, but StarCraft II takes a CPU for each game. Memory may allow fewer."""
+        cpus_each = stage.games_per_actor if stage.game == "starcraft" else 1
+        return max(1, min(usable_cpus() // cpus_each, memory.actors_that_fit(stage)))
 
     def default_slots(self, stage: StageSettings) -> int:
         return max(1, self.default_actors(stage) // (stage.actors or 1))
@@ -36,6 +38,7 @@ class LocalFleet:
         for stage in stages:
             try:
                 check_game(stage)
+                memory.check_machine(stage)
             except BadInputError as error:
                 raise BadInputError(f"Stage {stage.name!r}: {error}") from None
 

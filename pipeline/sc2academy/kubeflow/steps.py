@@ -5,6 +5,7 @@ them. So a second submission can't slip in between two stages.
 """
 
 import os
+import shlex
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from sc2academy.fleets.kubernetes.api import Api, OutageError
 from sc2academy.fleets.kubernetes.jobs import delete_all
 from sc2academy.fleets.kubernetes.settings import OWN_POD
 from sc2academy.kubeflow import artifacts
+from sc2academy.launcher.revision import NeedsRedoError
 from sc2academy.progress import Progress
 from sc2academy.publishing import EXTENT_VARIABLE, publish
 from sc2agent.errors import AcademyError, BadInputError, exiting_on_error
@@ -66,14 +68,20 @@ def plan(
         raise BadInputError(str(error)) from None
     options = {"game": game or None, "actors": actors or None, "seed": None if seed == -1 else seed}
     options["use_teachers"] = None if use_teachers else False
-    wanted = scale_budgets(_read_curriculum(curriculum, options), budget_scale)
     pods, run = PodSettings.model_validate_json(fixed_settings).updated(pod_parameters), Run(out)
+    wanted = scale_budgets(_read_curriculum(curriculum, options, run.find_plan()), budget_scale)
     launch = Launch(pipeline_run=pipeline_run, out=run.location, fleet=fleet, pods=pods)
     if OWN_POD["name"] in os.environ:  # Then a plain folder would vanish with this step.
         volume.check_reach(run.location, pods)
     launcher.check(wanted, run, launch.open_fleet())
     with _our_turn(run, pipeline_run):
-        launcher.adopt(wanted, run, Progress(wanted))
+        try:
+            lost = launcher.adopt(wanted, run, launch.open_fleet(), Progress(wanted)).lost
+            if lost:  # Every stage's step hands on its weights.
+                problems = [f"stage {name!r} is stale: {why}" for name, why in lost.items()]
+                raise NeedsRedoError(run.location, problems, lost)
+        except NeedsRedoError as error:
+            raise BadInputError(f"{error.problem}\n{_way_out(launch, error.options)}") from None
     return naming.literal_json(launch.model_dump_json())
 
 
@@ -97,11 +105,14 @@ def stage(
             settings = settings.model_copy(update={"actors": 1, "slots": settings.slots or 1})
         if parent is not None:
             artifacts.check_parent(parent, run.stage(settings.init_from))
+        _check_not_stale(run, name)
         fleet.prepare([settings], progress.notice)
         status = launcher.run_stage(run, settings, fleet, progress)
         if status.state != "succeeded":
             publish(run, progress.notice, animations=False)  # The report's own step won't run.
             raise AcademyError(f"Stage {name!r} failed: {status.reason}")
+        if run.plan().redoing and {s.state for s in run.statuses().values()} == {"succeeded"}:
+            launcher.close_redo(run)
         artifacts.publish_checkpoint(run.stage(name), checkpoint)
         artifacts.publish_metrics(settings, status, metrics)
         artifacts.publish_summary(run, settings, status, summary)
@@ -140,12 +151,39 @@ def _our_turn(run: Run, pipeline_run: str) -> Iterator[None]:
         held.release(after=HANDOVER_SECONDS)
 
 
-def _read_curriculum(text: str, options: dict[str, Any]) -> Plan:
+def _way_out(launch: Launch, redo: str) -> str:
+    """A pipeline has no `redo` parameter: a cloned or recurring run would start over each time."""
+    advice = "Undo that, or submit with another `out`."
+    if not redo:
+        return advice
+    return (
+        f"{advice} Or train again from there on, which keeps the old work, with the options that "
+        f"match this submission's parameters:\n  sc2academy train CURRICULUM --out "
+        f"{shlex.quote(launch.out)} {redo}\n"
+        "Once that has begun to train, you can stop it and submit the pipeline again."
+    )
+
+
+def _check_not_stale(run: Run, name: str) -> None:
+    """The plan's step has dealt with what was stale then."""
+    plan = run.plan()
+    standings = run.standings(plan)
+    has_heirs = any(
+        name in each.sources.values() and standings[each.name].reported.saved_at
+        for each in plan.stages
+    )
+    status, _, cause = standings[name]
+    if cause and (cause != "lost" or has_heirs):
+        raise AcademyError(f"Stage {name!r} is stale: {status.reason}. Submit the run again.")
+
+
+def _read_curriculum(text: str, options: dict[str, Any], stored: Plan | None) -> Plan:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "curriculum.yaml")
         path.write_text(text, encoding="utf-8")
         try:
-            return load_curriculum(str(path), {k: v for k, v in options.items() if v is not None})
+            given = {key: value for key, value in options.items() if value is not None}
+            return load_curriculum(str(path), given, stored)
         except BadInputError as error:
             # It was sound when it was compiled, and its line numbers are gone.
             problems = [line.split(": ", 1)[-1] for line in str(error).splitlines()]

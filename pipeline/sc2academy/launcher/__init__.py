@@ -1,7 +1,7 @@
 """Taking a run through its stages. The launcher decides what runs; a fleet runs it."""
 
 from sc2academy.launcher.checks import check
-from sc2academy.launcher.stages import Listener, adopt, hold, run_stage, train
+from sc2academy.launcher.stages import Listener, adopt, close_redo, hold, run_stage, train
 from sc2academy.launcher.summary import RunSummary, StageSummary, summarize
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "StageSummary",
     "adopt",
     "check",
+    "close_redo",
     "hold",
     "run_stage",
     "summarize",

@@ -1,17 +1,27 @@
 """Running one stage on a fleet, and all of a curriculum's in turn."""
 
 import time
-from contextlib import suppress
+from collections.abc import Collection
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import count
 from typing import Protocol
 
 from sc2academy.fleets import Crew, Fleet, FleetError
-from sc2academy.launcher.checks import check
+from sc2academy.launcher.checks import check, check_stages, staffed
 from sc2academy.launcher.locks import acquire, leased, patience_with_storage
-from sc2academy.launcher.revision import is_finished, revise, unfinished_stages
+from sc2academy.launcher.revision import Revision, is_finished, outcome, revise
+from sc2agent.checkpoints import open_checkpoint
+from sc2agent.checkpoints.pretrained import is_pretrained
+from sc2agent.checkpoints.shelf import RUN_MARK
 from sc2agent.errors import BadInputError
+from sc2agent.patience import Patience
 from sc2agent.runs import Assignment, HeldLock, LockBusyError, Plan, Run, Stage, Status
-from sc2agent.settings import StageSettings
-from sc2agent.storage import StorageError
+from sc2agent.runs.lineage import lost_weights
+from sc2agent.runs.lock import LOCK_SECONDS
+from sc2agent.runs.run import REPLACED
+from sc2agent.settings import StageSettings, names_a_stage
+from sc2agent.storage import StorageError, write_record
 
 
 class Listener(Protocol):
@@ -25,17 +35,26 @@ class Listener(Protocol):
         """Called at every look, the last of which shows the stage's ending."""
 
 
-def train(plan: Plan, run: Run, fleet: Fleet, listener: Listener) -> None:
-    """Starts or resumes a run, and returns when all its stages have succeeded or one has failed."""
+def train(
+    plan: Plan, run: Run, fleet: Fleet, listener: Listener, redo: Collection[str] = ()
+) -> None:
+    """Starts or resumes a run, and returns when all its stages have succeeded or one has failed.
+
+    The stages in `redo` start over, with all that descend from them. If that was interrupted, the
+    same call resumes.
+    """
     check(plan, run, fleet)
     with hold(run):
-        plan = adopt(plan, run, listener)
-        unfinished = unfinished_stages(plan, run)
-        if unfinished:
-            fleet.prepare(unfinished, listener.notice)
-        for settings in unfinished:
-            if run_stage(run, settings, fleet, listener).state != "succeeded":
-                return
+        revision = adopt(plan, run, fleet, listener, redo)
+        if revision.to_train:
+            fleet.prepare(revision.to_train, listener.notice)
+        for settings in revision.to_train:
+            status = run_stage(run, settings, fleet, listener)
+            if status.state != "succeeded":
+                if outcome(settings, status) != "failed":
+                    return  # By a fault and not at its gate, so there is something to resume.
+                break
+        patience_with_storage(listener.notice).call(lambda: close_redo(run))
 
 
 def hold(run: Run, party: str | None = None) -> HeldLock:
@@ -55,11 +74,13 @@ def hold(run: Run, party: str | None = None) -> HeldLock:
 def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listener) -> Status:
     """Trains one stage of a run to its end. However this call ends, the fleet saves and stops."""
     stage = run.stage(settings.name)
-    before = patience_with_storage(listener.notice).call(stage.status)
-    if is_finished(settings, before):
+    patience = patience_with_storage(listener.notice)
+    before = patience.call(stage.status)
+    if is_finished(settings, before) and not patience.call(lambda: lost_weights(stage, before)):
         return before
-    settings = _staffed(settings, fleet)
+    settings = staffed(settings, fleet)
     with leased(stage, settings, listener.notice) as lease:
+        patience.call(lambda: _record_teacher(run, settings, lease))
         listener.stage_starts(settings, before)
         assignment = Assignment(run.location, settings.name, lease.epoch)
         crew = _crew(assignment, settings, fleet, listener)
@@ -71,12 +92,6 @@ def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listene
             lease.release()
             crew.disband()
     return _record_failure(stage, lease.epoch, fault)
-
-
-def _staffed(settings: StageSettings, fleet: Fleet) -> StageSettings:
-    slots = min(settings.slots or fleet.default_slots(settings), settings.members)
-    actors = settings.actors or max(1, fleet.default_actors(settings) // slots)
-    return settings.model_copy(update={"actors": actors, "slots": slots})
 
 
 def _crew(
@@ -116,11 +131,79 @@ def _record_failure(stage: Stage, lease: int, fault: FleetError) -> Status:
     raise fault
 
 
-def adopt(plan: Plan, run: Run, listener: Listener) -> Plan:
+def adopt(
+    plan: Plan, run: Run, fleet: Fleet, listener: Listener, redo: Collection[str] = ()
+) -> Revision:
     """Makes the plan the run's, as far as it fits what has been done. Needs the run held."""
-    if old := run.find_plan():
-        plan, changes = revise(run, old, plan)
-        for change in changes:
-            listener.notice(change)
-    patience_with_storage(listener.notice).call(lambda: run.write_plan(plan))
-    return plan
+    patience, old = patience_with_storage(listener.notice), run.find_plan()
+    revision = Revision(plan.model_copy(update={"redoing": tuple(redo)}), [], list(plan.stages))
+    if old:
+        revision = revise(run, old, plan, redo)
+        starting_over = {*revision.to_replace, *old.outgoing}
+        check_stages(revision.plan, run, fleet, revision.to_train, starting_over)
+        if revision.to_replace:
+            place = patience.call(lambda: _keep_plan(run, old, revision.to_replace))
+            outgoing = old.outgoing | {name: f"{place}/{name}" for name in revision.to_replace}
+            revision.plan = revision.plan.model_copy(update={"outgoing": outgoing})
+            revision.changes.append(
+                f"Training again: {', '.join(revision.to_replace)}. "
+                f"The old work is kept in {run.location}/{place}."
+            )
+    for change in revision.changes:
+        listener.notice(change)
+    # This write is the commit: from here on the outgoing stages are pending, wherever they lie.
+    # An unchanged plan stays as it is stored, with any keys of other versions.
+    patience.call(
+        run.ensure_token if revision.plan == old else lambda: run.write_plan(revision.plan)
+    )
+    if revision.plan.outgoing:
+        for name, to in revision.plan.outgoing.items():
+            _move_aside(run, name, to, patience)
+        revision.plan = revision.plan.model_copy(update={"outgoing": {}})
+        patience.call(lambda: run.write_plan(revision.plan))
+    return revision
+
+
+def close_redo(run: Run) -> None:
+    """After this, `--redo` starts over instead of resuming. Needs the run held."""
+    if (plan := run.plan()).redoing:
+        run.write_plan(plan.model_copy(update={"redoing": ()}))
+
+
+def _keep_plan(run: Run, old: Plan, names: Collection[str]) -> str:
+    """Makes a run of its own for stages that are to be replaced, and returns its key."""
+    places = (f"{REPLACED}/{number}" for number in count(1))
+    taken = {to.rpartition("/")[0] for to in old.outgoing.values()}
+    place = next(p for p in places if p not in taken and set(run.storage.names(p)) <= {RUN_MARK})
+    stages = tuple(stage for stage in old.stages if stage.name in names)
+    kept = old.model_copy(update={"stages": stages, "redoing": (), "outgoing": {}})
+    write_record(run.storage.at(place), RUN_MARK, kept)
+    return place
+
+
+def _move_aside(run: Run, name: str, to: str, patience: Patience) -> None:
+    stage = run.stage(name)
+    with ExitStack() as held:
+        lease = held.enter_context(patience.call(lambda: acquire(stage.lease, run.location)))
+        # The servers of a launcher that was killed may still be saving.
+        writer, *_ = (
+            held.enter_context(patience.call(partial(each.writer.acquire, wait=2 * LOCK_SECONDS)))
+            for each in (stage, *patience.call(stage.slots))
+        )
+        patience.call(lambda: stage.move_work(run.storage, to, lease, writer))
+
+
+def _record_teacher(run: Run, settings: StageSettings, lease: HeldLock) -> None:
+    """A server records its parent's checksum. This does as much for a trained teacher."""
+    stage = run.stage(settings.name)
+    if "teacher" not in settings.sources or (stage.teacher_sha256() and stage.first_checkpoint()):
+        return
+    source = settings.sources["teacher"]
+    teacher = open_checkpoint(
+        run.stage(source).storage.location if names_a_stage(source) else source
+    )
+    if not is_pretrained(source):
+        with suppress(StorageError):  # Another's run may be read-only.
+            teacher.pin(stage.storage.location)
+    assert teacher.sha256, "Its weights have just been verified."
+    stage.write_teacher_sha256(lease, teacher.sha256)

@@ -4,6 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from kubernetes.utils import parse_quantity
+
+from sc2academy.fleets import memory
 from sc2academy.fleets.kubernetes import volume
 from sc2academy.fleets.kubernetes.api import Api, Object, OutageError, RefusedError
 from sc2academy.fleets.kubernetes.crew import KubernetesCrew
@@ -42,6 +45,10 @@ class KubernetesFleet:
             try:
                 if stage.game == "sim":  # Only the pods can tell whether their image has the other.
                     check_game(stage)
+                for role in ROLES:
+                    resources = getattr(self._pods, f"{role}_resources")
+                    if resources and (limit := parse_quantity(resources.limits.get("memory", 0))):
+                        memory.check_pod(stage, role, float(limit))
                 for source in stage.sources.values():
                     if "/" in source and not is_pretrained(source):  # Which is in the image.
                         volume.check_reach(source, self._pods)
