@@ -15,6 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from http.client import HTTPConnection
 from typing import Any
 
@@ -22,10 +23,10 @@ import psutil
 from benchmarks.served_stage import ServedStage
 
 from sc2agent.cpus import usable_cpus
-from sc2agent.server.parameters import Parameters
-from sc2agent.server.recent import Recent
-from sc2agent.server.reporter import Reporter
-from sc2agent.server.serve import serve
+from sc2agent.server.reporting import Reporter
+from sc2agent.server.serve import listening, serve
+from sc2agent.server.statistics import Statistics
+from sc2agent.server.store import ParameterStore
 from sc2agent.settings import with_defaults
 
 TURN_SECONDS = 2
@@ -38,16 +39,20 @@ class Switch:
     def __init__(self) -> None:
         self.is_on = True
         self.arrival = (0, 0.0)  # All steps so far, and when the latest came.
-        for owner, names in ((Recent, ("add", "count")), (Reporter, ("_note_progress", "flush"))):
+        for owner, names in (
+            (Statistics, ("add", "count")),
+            (Reporter, ("_note_progress", "flush")),
+        ):
             for name in names:
                 setattr(owner, name, self._switched(getattr(owner, name)))
-        apply = Parameters.apply
+        apply = ParameterStore.apply
 
-        def apply_and_note(parameters: Parameters, *arguments: Any) -> None:
-            apply(parameters, *arguments)
-            self.arrival = (parameters.current.counters.steps, time.perf_counter())
+        def apply_and_note(store: ParameterStore, *arguments: Any) -> Any:
+            diagnostics = apply(store, *arguments)
+            self.arrival = (store.current.counters.steps, time.perf_counter())
+            return diagnostics
 
-        Parameters.apply = apply_and_note
+        ParameterStore.apply = apply_and_note
 
     def _switched(self, method: Callable[..., None]) -> Callable[..., None]:
         return lambda *given, **named: method(*given, **named) if self.is_on else None
@@ -59,7 +64,8 @@ def start_fleet(stack: ServedStage, actors: int) -> list[int]:
     settings = with_defaults(keys | {"checkpoint_seconds": TURN_SECONDS})
     assignment, stop = stack.launch(settings), threading.Event()
     ports = [free_port() for _ in range(actors + 1)]
-    server = threading.Thread(target=serve, args=(assignment, "127.0.0.1", 0, ports[0], stop))
+    transport = partial(listening, token=stack.token, host="127.0.0.1", port=0)
+    server = threading.Thread(target=serve, args=(assignment, transport, ports[0], stop))
     server.start()
     stack.callback(server.join)
     stack.callback(stop.set)

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import psutil
 
 from sc2academy.launcher.locks import leased
-from sc2agent.actor.connection import Connection
+from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints import Layout
 from sc2agent.runs import Assignment, Plan, Run
 from sc2agent.runs.status import Status
@@ -39,9 +39,9 @@ class ServedStage(ExitStack):
             time.sleep(0.05)
         self.address = f"127.0.0.1:{port}"
 
-    def connect(self, index: int, layout: Layout) -> Connection:
-        connection = Connection(self.address, self.token, self._name, index, layout)
-        return self.enter_context(connection)
+    def connect(self, index: int, layout: Layout) -> RemoteSession:
+        session = RemoteSession(self.address, self.token, self._name, index, layout)
+        return self.enter_context(session)
 
     def stop(self) -> Status:
         """Ends the lease, as a launcher does, and returns the server's last word."""

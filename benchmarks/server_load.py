@@ -23,7 +23,7 @@ from benchmarks.training import peak_bytes
 
 from sc2agent.checkpoints import Layout
 from sc2agent.heap import reuse_freed_memory
-from sc2agent.results import Episode, Update
+from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import wire
 from sc2agent.settings import NetworkSpec, StageSettings, with_defaults
@@ -37,7 +37,7 @@ def layout_of(spec: NetworkSpec) -> Layout:
     from sc2agent.networks import build_network  # Loads TensorFlow.
     from sc2agent.networks.weights import Weights
 
-    return Layout.of(Weights(build_network(spec)).to_dict())
+    return Weights(build_network(spec)).layout
 
 
 def made_up_update(settings: StageSettings, size: int) -> Update:
@@ -53,37 +53,38 @@ def made_up_update(settings: StageSettings, size: int) -> Update:
     )
 
 
-def serialised(reports: Iterable[pb.Report]) -> list[bytes]:
-    return [report.SerializeToString() for report in reports]
+def serialised(results: Iterable[pb.Result]) -> list[bytes]:
+    return [result.SerializeToString() for result in results]
 
 
 class Client:
     def __init__(self, channel: grpc.aio.Channel, token: str) -> None:
-        train = channel.stream_stream(METHOD, response_deserializer=pb.Order.FromString)
+        train = channel.stream_stream(METHOD, response_deserializer=pb.Task.FromString)
         self._call = train(metadata=[wire.credentials(token)])
 
-    async def join(self, hello: pb.Report, size: int) -> None:
-        if await self._exchange(serialised([hello])) == "offer":
-            offered = pb.Report(offered=pb.Offered())
-            await self._exchange(serialised(wire.with_vector(offered, np.zeros(size, np.float32))))
+    async def join(self, hello: pb.Result, size: int) -> None:
+        """The first to join gives fresh weights, and is then asked to score them."""
+        if await self._exchange(serialised([hello])) == "init_weights":
+            await self._exchange(serialised(wire.result_messages(np.zeros(size, np.float32))))
+            await self._exchange(serialised(wire.result_messages(Evaluation([Episode(0, 1, 0)]))))
 
     async def load(self, gradient: list[bytes], deadline: float) -> int:
         """Returns how many gradients it sent. Each has been answered."""
         sent = 0
         while time.monotonic() < deadline:
-            if await self._exchange(gradient) != "play":
+            if await self._exchange(gradient) != "learn":
                 sys.exit("The server stopped asking for gradients.")
             sent += 1
         return sent
 
-    async def _exchange(self, report: list[bytes]) -> str:
-        """Sends a report, receives the whole of the next order, and returns its kind."""
-        for message in report:
+    async def _exchange(self, result: list[bytes]) -> str:
+        """Sends a result, receives the whole of the next task, and returns its kind."""
+        for message in result:
             await self._call.write(message)
-        order = await self._call.read()
-        for _ in range(wire.CHUNK_BYTES, order.vector_bytes, wire.CHUNK_BYTES):
+        task = await self._call.read()
+        for _ in range(wire.CHUNK_BYTES, task.vector_bytes, wire.CHUNK_BYTES):
             await self._call.read()
-        return order.WhichOneof("kind")
+        return task.WhichOneof("kind")
 
 
 async def load(
@@ -91,7 +92,7 @@ async def load(
 ) -> tuple[int, np.ndarray]:
     """The gradients sent, and how far the `clocks` ran meanwhile."""
     update = made_up_update(settings, layout.size)
-    gradient = serialised(wire.played(update))
+    gradient = serialised(wire.result_messages(update))
     async with AsyncExitStack() as channels:
         clients = []
         for index in range(settings.actors):
@@ -117,6 +118,7 @@ def main() -> None:
     options = parser.parse_args()
     reuse_freed_memory()  # As an actor does.
     keys = {"network": options.network, "actors": options.clients, "steps": ENDLESS}
+    keys["eval_episodes"] = 1
     settings = with_defaults({"name": "load", "map": "MoveToBeacon", **keys})
     if options.weights:
         layout = Layout({"all": (options.weights,)})

@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from benchmarks.lone_learner import profile
+from benchmarks.lone_worker import profile
 from benchmarks.training import print_costs, train
 
 from sc2agent.checkpoints.checkpoint import WEIGHTS

@@ -2,8 +2,9 @@
 
     python -m benchmarks.staleness [--actors 64] [--target 25] [--steps 2e6] [KEY=VALUE ...]
 
-One learner holds every actor's connection and serves them in turn, so each gradient is computed
-from weights that all the other actors have updated since. Each KEY=VALUE is a curriculum key.
+One process plays for every actor in turn, so each gradient is computed from weights that all the
+other actors have updated since. Each actor keeps a trajectory of its own for as long as its
+algorithm wants it. They share one batch of games. Each KEY=VALUE is a curriculum key.
 """
 
 import argparse
@@ -13,50 +14,51 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
-from benchmarks.lone_learner import lone_learner
+from benchmarks.lone_worker import lone_worker
 from benchmarks.served_stage import ServedStage
 from benchmarks.training import FRESH_EPISODES, as_yaml
 from pydantic import ValidationError
 from ruamel.yaml import YAML
 
-from sc2agent.actor.connection import Connection, Evaluate, Offer, Order, Play
+from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints.checkpoint import WEIGHTS
 from sc2agent.checkpoints.shelf import best_of
+from sc2agent.results import Evaluation
 from sc2agent.settings import StageSettings, with_defaults
+from sc2agent.tasks import Evaluate, Task
 
 if TYPE_CHECKING:
-    from sc2agent.learning.learner import Learner
+    from sc2agent.actor.worker import RolloutWorker
 
 EVAL_EVERY = 100_000
 
 
-def serve_in_turn(learner: "Learner", actors: list[Connection]) -> None:
+def serve_in_turn(worker: "RolloutWorker", actors: list[RemoteSession]) -> None:
     """The server answers a gradient at once, and its answer grows stale until the actor's turn.
 
-    Once the budget is spent, only the actor that is to evaluate gets an order. So each waits in a
-    thread, and turns go by the orders' arrival.
+    Once the budget is spent, only the actor that is to evaluate gets a task. So each waits in a
+    thread, and turns go by the tasks' arrival.
     """
-    arrivals: SimpleQueue[Future[Order | None]] = SimpleQueue()
-    waiting: dict[Future[Order | None], Connection] = {}
-    with ThreadPoolExecutor(len(actors)) as threads, ExitStack() as connections:
+    arrivals: SimpleQueue[Future[Task | None]] = SimpleQueue()
+    waiting: dict[Future[Task | None], RemoteSession] = {}
+    unused = {actor: iter(()) for actor in actors}  # What is left of each one's trajectory.
+    with ThreadPoolExecutor(len(actors)) as threads, ExitStack() as sessions:
 
-        def await_order(actor: Connection) -> None:
-            future = threads.submit(actor.next_order)
+        def await_task(actor: RemoteSession) -> None:
+            future = threads.submit(actor.next_task)
             waiting[future] = actor
             future.add_done_callback(arrivals.put)
 
         for actor in actors:
-            await_order(connections.enter_context(actor))  # Closing it frees its thread.
-        while order := (arrival := arrivals.get()).result():
+            await_task(sessions.enter_context(actor))  # Closing it frees its thread.
+        while task := (arrival := arrivals.get()).result():
             actor = waiting.pop(arrival)
-            match order:
-                case Play():
-                    actor.send_update(learner.unroll(**vars(order)))
-                case Evaluate():
-                    evaluation = learner.evaluate(**vars(order))
-                    actor.send_evaluation(evaluation)
-                    print(f"evaluation: {evaluation.mean:.1f}", file=sys.stderr)
-            await_order(actor)
+            worker._updates = unused[actor]
+            actor.submit(result := worker.answer(task))
+            unused[actor] = worker._updates
+            if isinstance(result, Evaluation):
+                print(f"evaluation: {result.mean:.1f}", file=sys.stderr)
+            await_task(actor)
 
 
 def read_settings() -> StageSettings:
@@ -76,20 +78,15 @@ def read_settings() -> StageSettings:
 
 def main() -> None:
     settings = read_settings()
-    with lone_learner(settings) as learner, ServedStage() as served:
-        fresh = learner.initial_weights(settings.seed_for("weights"))
-        layout = learner.layout
+    with lone_worker(settings) as worker, ServedStage() as served:
+        layout = worker.layout
         served.start(settings)
-        first = served.connect(0, layout)
-        assert isinstance(first.next_order(), Offer)
-        first.send_weights(layout.flatten(fresh))
-        others = [served.connect(index, layout) for index in range(1, settings.actors)]
-        serve_in_turn(learner, [first, *others])
+        serve_in_turn(worker, [served.connect(index, layout) for index in range(settings.actors)])
         status, staleness = served.stop(), served.mean_staleness()
         if status.best is None:
             sys.exit(f"The stage is {status.state}: {status.reason}")
         weights = layout.flatten(best_of(served.stage.checkpoints.all()).read(WEIGHTS))
-        score = learner.evaluate(weights, FRESH_EPISODES, settings.seed)
+        score = worker.evaluate(Evaluate(weights, FRESH_EPISODES, settings.seed))
 
     counters = status.counters
     dropped = counters.stale_gradients + counters.non_finite_gradients

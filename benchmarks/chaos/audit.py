@@ -78,8 +78,9 @@ class Audit:
             yield "it began with damaged weights"
         if population and sum(each.steps for each in population.members) != status.counters.steps:
             yield "its members' steps don't add up"
-        scores = [each.score.mean for each in self._sound(stage).values() if each.score]
-        if not population and scores and status.best.score.mean < max(scores):
+        scored = [each for each in self._sound(stage).values() if each.score]
+        leader = max(reversed(scored), key=lambda each: each.score.mean, default=None)
+        if not population and leader and status.best.score != leader.confirmed:
             yield "its best checkpoint is lost"
 
 

@@ -24,7 +24,7 @@ from sample_factory.envs.env_utils import register_env
 from sample_factory.train import make_runner
 from sample_factory.utils.utils import log
 
-from sc2agent.server.recent import EPISODES  # The window of our own training score.
+from sc2agent.server.statistics import EPISODES  # The window of our own training score.
 
 PROGRESS_SECONDS = 10
 

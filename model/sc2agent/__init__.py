@@ -1,4 +1,4 @@
-"""What runs in a training process: games, networks, A3C, the server and checkpoints.
+"""What runs in a training process: games, networks, algorithms, the server and checkpoints.
 
 Importing this package also makes pysc2 importable. It loads neither pysc2 nor TensorFlow.
 """
@@ -21,7 +21,8 @@ def load_agent(
     """A pysc2 agent, with the `interface_format` and `step_mul` to build its SC2Env with.
 
     `agent` is what `sc2academy eval` takes, such as RUN/STAGE. Actions are sampled, from `seed` if
-    given. With `seen_functions`, it calls only functions that it was offered in training.
+    given. It calls only the functions that it was offered in training, whatever
+    `seen_functions` says.
     """
     from sc2agent.agents.pysc2_agent import Pysc2Agent
 

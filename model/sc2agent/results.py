@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+#: What an actor spends its time on.
+ACTIVITIES = ("game", "network", "waiting", "evaluation")
+
 
 @dataclass(frozen=True)
 class Episode:
@@ -55,12 +58,15 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class Update:
-    """What an actor has to tell after one unroll."""
+    """A gradient, and what an actor has to tell of the play since its last one."""
 
     gradient: NDArray[np.float32]  # Flat, and not yet clipped.
-    steps: int
-    episodes: list[Episode]
-    losses: dict[str, float]
-    seconds: dict[str, float]  # Spent in the `game` and in the `network`.
-    functions_seen: frozenset[int]  # All that the game has offered so far.
-    game_restarts: int  # In this unroll.
+    steps: int = 0  # 0 if the gradient is a further one from steps that have been counted.
+    finished: int = 0  # How many episodes ended.
+    episodes: list[Episode] = field(default_factory=list)  # An unbiased sample, and so a late one.
+    losses: dict[str, float] = field(default_factory=dict)
+    diagnostics: dict[str, float] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)  # Spent on each of the ACTIVITIES.
+    functions_seen: frozenset[int] = frozenset()  # All that the game has offered so far.
+    game_restarts: int = 0
+    rehearsed: str = ""  # The map, if it is not the stage's own.

@@ -1,4 +1,4 @@
-"""The unit types that networks tell apart."""
+"""What networks know of unit types in advance: the kinds that they count, sizes, and flight."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,12 +40,32 @@ _HALF_SIDES = {
 #: [kind, (x, y)]: half the sides of the ground that it blocks. A unit that steps aside has none.
 FOOTPRINTS = np.array([_HALF_SIDES.get(kind, (0, 0)) for kind in KINDS], np.float32)
 
-# The last entry stays unknown, and ids past either end of the table read it.
-KIND_BY_TYPE = np.full(2048, UNKNOWN, np.int8)
+#: More than the game's highest id. The last stays unknown, and stands for any id out of range.
+TYPES = 2048
+
+# pysc2's `feature_units` has no such column, but a unit changes its type when it takes off.
+_FLYING = {
+    "terran": (11, 35, 36, 43, 44, 46, 54, 55, 56, 57, 134, 689, 734, 1913),
+    "protoss": (10, 78, 79, 80, 81, 82, 85, 136, 488, 495, 496, 1911),
+    "zerg": (106, 108, 112, 113, 114, 128, 129, 499, 693, 892, 893, 1912),
+}
+FLIES = np.isin(np.arange(TYPES), np.concatenate(list(_FLYING.values())))
+
+KIND_BY_TYPE = np.full(TYPES, UNKNOWN, np.int8)
 for _kind, _ids in enumerate(_TYPE_IDS.values()):
     KIND_BY_TYPE[list(_ids)] = _kind
 
 
 def kinds_of(unit_types: NDArray[np.integer]) -> NDArray[np.int8]:
     """Each type's index in `KINDS`. Any integer is safe."""
-    return KIND_BY_TYPE[np.clip(unit_types, -1, len(KIND_BY_TYPE) - 1)]
+    return KIND_BY_TYPE[type_rows(unit_types)]
+
+
+def type_rows(unit_types: NDArray[np.integer]) -> NDArray[np.int32]:
+    """Each type's row in a table by id. Any integer is safe."""
+    return np.where((unit_types >= 0) & (unit_types < TYPES), unit_types, TYPES - 1).astype("i4")
+
+
+def first_embedding() -> NDArray[np.float32]:
+    """[TYPES, KINDS]: each type's vector before any training, which is its kind as one-hot."""
+    return np.eye(len(KINDS), dtype=np.float32)[KIND_BY_TYPE]

@@ -68,6 +68,8 @@ class Unit(IntEnum):
     mineral_contents = 16
     vespene_contents = 17
     addon_unit_type = 18
+    shield = 19
+    energy = 20
 
 
 class Player(IntEnum):

@@ -6,7 +6,13 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
-SMALL = {"games_per_actor": 4, "eval_episodes": 4, "steps": 640, "eval_every": 640}
+SMALL = {
+    "algorithm": "a3c",
+    "games_per_actor": 4,
+    "eval_episodes": 4,
+    "steps": 640,
+    "eval_every": 640,
+}
 
 
 def test_an_actor_waits_for_its_server_and_all_exit_0_at_the_budget(bench):

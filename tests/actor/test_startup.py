@@ -9,9 +9,10 @@ pytestmark = pytest.mark.slow
 PROGRAM = """
 import sys
 
-from sc2agent.actor.startup import tensorflow_loaded
+from sc2agent.actor.startup import hide_scipy, tensorflow_loaded
 from sc2agent.settings import with_defaults
 
+hide_scipy()
 with tensorflow_loaded(with_defaults({"name": "s", "map": "MoveToBeacon", "steps": 1})):
     import numpy as np
     import tensorflow as tf

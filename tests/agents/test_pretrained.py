@@ -60,7 +60,7 @@ def test_a_stage_starts_from_one_and_writes_nothing_into_the_package(bench):
     parent, before = open_checkpoint("pretrained:BuildMarines"), set(FOLDER.rglob("*"))
     bench.start(init_from="pretrained:BuildMarines")
     actor = bench.join(shapes={name: array.shape for name, array in parent.weights.items()})
-    assert (actor.order.weights == actor.layout.flatten(parent.weights)).all()
+    assert (actor.task.weights == actor.layout.flatten(parent.weights)).all()
     assert set(FOLDER.rglob("*")) == before
 
 

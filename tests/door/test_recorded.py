@@ -48,7 +48,7 @@ def test_networks_give_finite_outputs_on_a_real_observation(name, side):
         types = observation.screen[:, network.interface.screen_layers.index("unit_type")]
     assert (kinds_of(types) == UNKNOWN).any()
     policy = Policy(network)
-    decision = policy.decide(observation, policy.blank_memory(1), np.random.default_rng(0))
+    decision = policy.act(observation, policy.initial_state(1), np.random.default_rng(0))
     assert np.isfinite(decision.values).all()
     assert observation.available[0, decision.actions[0, Action.function]]
 

@@ -13,14 +13,15 @@ from benchmarks.chaos.audit import Audit
 from tests.server.bench import SHAPES, Client
 
 from sc2academy import launcher
-from sc2agent.actor.connection import Connection, Evaluate, ServerAwayError
+from sc2agent.actor.client import RemoteSession, ServerAwayError
 from sc2agent.checkpoints import Layout
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Plan, Run
-from sc2agent.server.serve import serve
+from sc2agent.server.serve import listening, serve
 from sc2agent.settings import with_defaults
 from sc2agent.storage import StorageError
 from sc2agent.storage.folder import Folder
+from sc2agent.tasks import Evaluate
 
 USUAL = {"map": "MoveToBeacon", "steps": 20, "games_per_actor": 1, "unroll": 10, "eval_episodes": 2}
 STAGES = (
@@ -56,7 +57,7 @@ class Crew:
     def __init__(self, assignment, settings, _):
         self._assignment, self._name, self._stop = assignment, settings.name, threading.Event()
         self._pool = ThreadPoolExecutor(2)
-        self._server = self._pool.submit(serve, assignment, "127.0.0.1", 0, None, self._stop)
+        self._server = self._pool.submit(serve, assignment, self._listen, None, self._stop)
         self._actor = self._pool.submit(self._act)
 
     def supervise(self, _):
@@ -68,15 +69,18 @@ class Crew:
         self._pool.shutdown()
         self.supervise(None)
 
+    def _listen(self, queue):
+        return listening(queue, self._assignment.run.token(), "127.0.0.1", 0)
+
     def _act(self):
         while not (port := self._assignment.stage.server_port()) and not self._server.done():
             time.sleep(0.05)
         token, layout = self._assignment.run.token(), Layout(SHAPES)
-        connection = Connection(f"127.0.0.1:{port}", token, self._name, 0, layout)
-        with connection, suppress(ServerAwayError):
-            actor = Client(connection, layout, fresh_seed=0)
-            while actor.order:
-                actor.score(1, 2) if isinstance(actor.order, Evaluate) else actor.push()
+        session = RemoteSession(f"127.0.0.1:{port}", token, self._name, 0, layout)
+        with session, suppress(ServerAwayError):
+            actor = Client(session, layout, fresh_seed=0, first_score=None)
+            while actor.task:
+                actor.score(1, 2) if isinstance(actor.task, Evaluate) else actor.push()
 
 
 def ignore(*_):

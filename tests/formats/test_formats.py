@@ -67,7 +67,7 @@ def test_a_server_goes_on_with_its_weights_and_optimiser(stored):
         bench.start("beacon")
         layout = Layout.of(last.weights)
         actor = bench.join(shapes=layout.shapes)
-        np.testing.assert_array_equal(actor.order.weights, layout.flatten(last.weights))
+        np.testing.assert_array_equal(actor.task.weights, layout.flatten(last.weights))
         assert (actor.play(0).weights != layout.flatten(last.weights)).any()  # Adam's momentum.
         assert bench.stop().counters.updates == last.manifest.counters.updates + 1
 

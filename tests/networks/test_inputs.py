@@ -9,9 +9,8 @@ from sc2agent.networks.compact.inputs import describe, interface_for
 from sc2agent.networks.compact.minimap import MINIMAP_LAYERS, Landmark, MinimapCell
 from sc2agent.networks.compact.shortlist import MOST_SLOTS
 from sc2agent.networks.compact.units import Feature
-from sc2agent.networks.policy import Memory
+from sc2agent.networks.policy import PolicyState
 from sc2agent.settings import NetworkSpec
-from sc2agent.unit_kinds import KINDS
 from sc2sim.actions import FUNCTION_IDS, Action, call
 from sc2sim.batch import Batch
 from sc2sim.interface import Alliance, Observation, Unit
@@ -34,8 +33,8 @@ def test_an_aim_lasts_until_the_next_aimed_order():
 
 
 def test_a_new_episode_forgets_its_seats_aim_alone():
-    memory = Memory(np.ones(2, "i4"), np.full((2, 2, 2), 3, "i4"), np.zeros((2, 0), "f4"))
-    aims = memory.forgetting(np.array([True, False])).aims
+    memory = PolicyState(np.ones(2, "i4"), np.full((2, 2, 2), 3, "i4"), np.zeros((2, 0), "f4"))
+    aims = memory.reset(np.array([True, False])).aims
     assert (aims[0] == NOWHERE).all()
     assert (aims[1] == 3).all()
 
@@ -62,9 +61,10 @@ def test_a_crowd_leaves_room_for_every_kind_and_for_the_one_that_idles():
     units[:, [Unit.x, Unit.y, Unit.order_length]] = 32, 32, 1
     units[59, [Unit.x, Unit.order_length]] = 0
     units[-1, Unit.alliance] = Alliance.enemy
-    kept = describe(observation, no_aims(1), SPEC)["units"][0]
+    inputs = describe(observation, no_aims(1), SPEC)
+    kept = inputs["units"][0]
     assert len(kept) == MOST_SLOTS
-    counts = [kept[:, KINDS.index(kind)].sum() for kind in ("SCV", "Marine", "Barracks")]
+    counts = [(inputs["types"] == each).sum() for each in (scv, marine, barracks)]
     assert counts == [15, 16, 1]
     assert kept[:, Feature.idle].sum() == kept[:, Feature.enemy].sum() == 1
 
@@ -106,3 +106,17 @@ def test_landmarks_and_cells_are_where_the_minimap_shows_them():
     assert np.argwhere(cells[MinimapCell.enemy]).tolist() == [[1, 3], [7, 7]]
     assert cells[MinimapCell.visible, 0].tolist() == [1, 1, 1, 1, 0, 0, 0, 0]
     assert cells[MinimapCell.unexplored, 0].tolist() == [0, 0, 0, 0, 0, 1, 1, 1]
+
+
+def test_shields_energy_and_flight_have_columns():
+    observation = Observation.zeros(interface_for(SPEC), 1)
+    observation.unit_count[0], oracle, zealot = 2, 495, 73
+    columns = [Unit.unit_type, Unit.alliance, Unit.shield, Unit.energy]
+    observation.units[0, :2][:, columns] = (
+        [oracle, Alliance.enemy, 64, 50],
+        [zealot, Alliance.self, 16, 0],
+    )
+    inputs = describe(observation, no_aims(1), SPEC)
+    assert inputs["types"][0, :2].tolist() == [oracle, zealot]
+    found = inputs["units"][0, :2][:, [Feature.shield, Feature.energy, Feature.flying]]
+    assert found.tolist() == [[0.5, 0.25, 1], [0.25, 0, 0]]

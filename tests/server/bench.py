@@ -1,20 +1,24 @@
-"""Real server processes in a real run, with the test in the place of launcher and actors."""
+"""Real servers in a real run, with the test in the place of launcher and actors."""
 
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 
 import numpy as np
 from tests.waiting import wait_for
 
-from sc2agent.actor.connection import Connection, Evaluate, Offer, Play
+from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints import Layout
 from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.runs import Assignment, Plan, Run
+from sc2agent.server.serve import listening, serve
 from sc2agent.settings import with_defaults
+from sc2agent.tasks import Evaluate, InitWeights, Learn
 
 SHAPES = {"body": (3, 4), "head": (5,)}
 STEPS = 10  # Of each made-up update.
+FIRST_SCORE = -1  # What the first weights get, unless a test judges them itself.
 
 
 class Bench(ExitStack):
@@ -41,16 +45,31 @@ class Bench(ExitStack):
         self.address = f"127.0.0.1:{wait_for(self.stage.server_port)}"
         return self.server
 
+    def start_server_here(self):
+        """In a thread, where a test's patches reach it."""
+        stop, token = threading.Event(), self.run.token()
+        arguments = (
+            self.assignment,
+            lambda queue: listening(queue, token, "127.0.0.1", 0),
+            None,
+            stop,
+        )
+        thread = threading.Thread(target=serve, args=arguments)
+        thread.start()
+        self.callback(thread.join)
+        self.callback(stop.set)
+        self.address = f"127.0.0.1:{wait_for(self.stage.server_port)}"
+
     def spawn(self, module, *options, **popen):
         command = [sys.executable, "-m", module, *self.assignment.arguments(), *options]
         process = self.enter_context(subprocess.Popen(command, **popen))
         self.callback(process.kill)
         return process
 
-    def join(self, index=0, shapes=SHAPES, token=None, fresh_seed=0):
+    def join(self, index=0, shapes=SHAPES, token=None, fresh_seed=0, first_score=FIRST_SCORE):
         layout, token = Layout(shapes), token or self.run.token()
-        connection = Connection(self.address, token, self.settings.name, index, layout)
-        return Client(self.enter_context(connection), layout, fresh_seed)
+        session = RemoteSession(self.address, token, self.settings.name, index, layout)
+        return Client(self.enter_context(session), layout, fresh_seed, first_score)
 
     def stop(self):
         """Stops the stage as a launcher does, and returns its last status."""
@@ -63,48 +82,73 @@ class Bench(ExitStack):
 
 
 class Client:
-    """An actor's real connection, which sends made-up results."""
+    """An actor's real session, which sends made-up results.
 
-    def __init__(self, connection, layout, fresh_seed):
-        self.connection, self.layout = connection, layout
+    On the way to the task that a test waits for, it gives fresh weights, scores the first weights,
+    and confirms any weights with the scores that it gave them before. With `first_score` None, it
+    leaves all scoring to the test.
+    """
+
+    def __init__(self, session, layout, fresh_seed, first_score=FIRST_SCORE):
+        self.session, self.layout, self._first_score = session, layout, first_score
         self.fresh = np.random.default_rng(fresh_seed).standard_normal(layout.size, np.float32)
-        self._order = None
+        self._task, self._has_just_begun, self.scores_given = None, False, {}
 
     @property
-    def order(self):
-        """The order that awaits an answer. Offers are answered on the way."""
-        while self._order is None:
-            order = self.connection.next_order()
-            if not isinstance(order, Offer):
-                self._order = [order]
-            else:
-                self.connection.send_weights(self.fresh)
-        return self._order[0]
+    def task(self):
+        """The task that awaits an answer."""
+        while self._task is None:
+            task, is_first = self.session.next_task(), self._has_just_begun
+            self._task, self._has_just_begun = [task], isinstance(task, InitWeights)
+            if isinstance(task, InitWeights):
+                self._answer(self.fresh)
+            elif isinstance(task, Evaluate) and self._first_score is not None:
+                if is_confirmation(task) and task.weights.tobytes() in self.scores_given:
+                    scores, version = self.scores_given[task.weights.tobytes()]
+                    self.score(*scores, game_version=version)
+                elif is_first:
+                    self.score(self._first_score)
+        return self._task[0]
 
-    def push(self, gradient=1.0, steps=STEPS, episodes=(), functions=(0,)):
-        assert isinstance(self.order, Play)
-        gradient = np.broadcast_to(np.float32(gradient), self.layout.size)
-        losses, seconds = {"policy": 0.5}, {"game": 0.1}
-        self.connection.send_update(
-            Update(gradient, steps, list(episodes), losses, seconds, frozenset(functions), 0)
+    def push(self, gradient=1.0, steps=STEPS, episodes=(), functions=(0,), **more):
+        assert isinstance(self.task, Learn)
+        update = Update(
+            gradient=np.broadcast_to(np.float32(gradient), self.layout.size),
+            steps=steps,
+            finished=len(episodes),
+            episodes=list(episodes),
+            losses={"policy": 0.5},
+            seconds={"game": 0.1},
+            functions_seen=frozenset(functions),
+            **more,
         )
-        self._order = None
+        self._answer(update)
 
     def play(self, *gradient, **more):
-        """Pushes, and returns the next order."""
+        """Pushes, and returns the next task."""
         self.push(*gradient, **more)
-        return self.order
+        return self.task
 
     def score(self, *scores, game_version=None):
-        assert isinstance(self.order, Evaluate)
-        scores = np.resize(scores, self.order.episodes)
-        episodes = [Episode(float(score), 100, int(np.sign(score))) for score in scores]
-        self.connection.send_evaluation(Evaluation(episodes, game_version))
-        self._order = None
+        task = self.task
+        assert isinstance(task, Evaluate)
+        self.scores_given[task.weights.tobytes()] = scores, game_version
+        episodes = [
+            Episode(float(s), 100, int(np.sign(s))) for s in np.resize(scores, task.episodes)
+        ]
+        self._answer(Evaluation(episodes, game_version))
 
     def play_until_evaluation(self, steps):
         """Plays `steps` steps, then plays none until it is asked to evaluate."""
-        order = self.play(steps=steps)
-        while isinstance(order, Play):
-            order = self.play(steps=0)
-        return order
+        task = self.play(steps=steps)
+        while isinstance(task, Learn):
+            task = self.play(steps=0)
+        return task
+
+    def _answer(self, result):
+        self.session.submit(result)
+        self._task = None
+
+
+def is_confirmation(task):
+    return isinstance(task, Evaluate) and task.seed >= 7 * 2**28

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sc2agent.checkpoints import Score
-from sc2agent.server.collapse import has_collapsed
+from sc2agent.server.stage import has_collapsed
 
 
 def score(episodes):

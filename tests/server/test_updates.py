@@ -6,30 +6,31 @@ import psutil
 import pytest
 from tests.server.bench import SHAPES, STEPS
 
-from sc2agent.actor.connection import Offer, RefusedError
+from sc2agent.actor.client import ActorRefusedError
 from sc2agent.checkpoints import Layout
 from sc2agent.results import Episode, Evaluation
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import training_pb2_grpc, wire
+from sc2agent.tasks import InitWeights
 
 
 def test_a_gradient_is_clipped_applied_and_seen_by_the_next_actor(bench):
     bench.start(learning_rate=0.1, optimizer="rmsprop", beta2=0, optimizer_epsilon=1, clip_norm=2)
     first = bench.join()
-    np.testing.assert_array_equal(first.order.weights, first.fresh)
+    np.testing.assert_array_equal(first.task.weights, first.fresh)
     gradient, expected = np.zeros((2, first.layout.size), np.float32)
     gradient[3], expected[3] = 50, -0.1 * 2 / (2 + 1)
     after = first.play(gradient).weights
     np.testing.assert_allclose(after - first.fresh, expected, atol=1e-6)
-    np.testing.assert_array_equal(bench.join(1, fresh_seed=1).order.weights, after)
+    np.testing.assert_array_equal(bench.join(1, fresh_seed=1).task.weights, after)
 
 
 def test_hyperparameters_travel_with_the_weights(bench):
     keys = {"exploration": "epsilon_greedy", "epsilon": 0.2, "epsilon_spread": 4, "actors": 2}
     bench.start(steps=100, eval_every=100, learning_rate=0.1, learning_rate_decay=1, **keys)
     first = bench.join(0)
-    assert first.order.hyperparameters.epsilon == 0.2
-    assert bench.join(1).order.hyperparameters.epsilon == 0.05
+    assert first.task.hyperparameters.epsilon == 0.2
+    assert bench.join(1).task.hyperparameters.epsilon == 0.05
     assert first.play(steps=40).hyperparameters.learning_rate == pytest.approx(0.06)
 
 
@@ -39,7 +40,7 @@ def test_bad_and_stale_gradients_are_dropped_and_counted(bench):
     for bad in (np.nan, np.inf):
         np.testing.assert_array_equal(fast.play(bad).weights, fast.fresh)
     slow = bench.join(1)
-    assert slow.order
+    assert slow.task
     for _ in range(3):
         weights = fast.play().weights
     np.testing.assert_array_equal(slow.play().weights, weights)
@@ -57,7 +58,7 @@ def test_a_very_stale_gradient_takes_a_shorter_step(bench, keys, shares):
     sign_steps = {"optimizer": "rmsprop", "beta2": 0, "learning_rate": 1, "learning_rate_decay": 0}
     bench.start(max_staleness=99, **sign_steps, **keys)
     slow = bench.join(0)
-    weights = slow.order.weights
+    weights = slow.task.weights
     fast = bench.join(1)
     for staleness, share in shares.items():
         for _ in range(staleness):
@@ -77,12 +78,14 @@ def test_endless_non_finite_gradients_fail_the_stage(bench):
 
 
 def test_history_and_status_show_the_play(bench):
-    bench.start(map="Simple64")
-    bench.join().play(episodes=[Episode(1, 9, 1), Episode(-1, 9, -1), Episode(1, 9, 1)])
+    bench.start(map="Simple64", games_per_actor=3)
+    episodes = [Episode(1, 9, 1), Episode(-1, 9, -1), Episode(1, 9, 1)]
+    bench.join().play(episodes=episodes, diagnostics={"approx_kl": 0.25})
     assert bench.stop().training_score == pytest.approx(1 / 3)
-    start, progress, end = bench.stage.history()
+    start, progress, end = (e for e in bench.stage.history() if e.kind != "evaluation")
     assert (start.kind, progress.kind, end.kind) == ("start", "progress", "end")
     expected = {"episodes": 3, "win_rate": 2 / 3, "policy_loss": 0.5, "game_seconds": 0.1}
+    expected |= {"score_error": 2 / 3, "approx_kl": 0.25, "staleness": 0}
     assert {key: progress.values[key] for key in expected} == pytest.approx(expected)
 
 
@@ -90,8 +93,8 @@ def test_it_listens_on_loopback_wants_the_token_and_stays_small(bench):
     server = psutil.Process(bench.start().pid)
     listening = {c.laddr.ip for c in server.net_connections() if c.status == psutil.CONN_LISTEN}
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1"}
-    with pytest.raises(RefusedError, match="token"):
-        bench.join(token="wrong").connection.next_order()
+    with pytest.raises(ActorRefusedError, match="token"):
+        bench.join(token="wrong").session.next_task()
     actor = bench.join(shapes={"all": (300_000,)})
     for _ in range(200):
         actor.play()
@@ -108,21 +111,21 @@ def test_it_listens_on_loopback_wants_the_token_and_stays_small(bench):
 def test_malformed_reports_are_refused_and_harm_nothing(bench):
     bench.start()
     good = bench.join()
-    size, hello = 4 * good.order.weights.size, wire.hello("stage", 1, Layout(SHAPES))
-    played, nan = pb.Played(steps=1), pb.Played(episodes=[pb.Episode(score=np.nan)])
+    size, hello = 4 * good.task.weights.size, wire.hello("stage", 1, Layout(SHAPES))
+    played, nan = pb.Update(steps=1), pb.Update(episodes=[pb.Episode(score=np.nan)])
     whole = {"vector_bytes": size, "chunk": bytes(size)}
     streams = [
-        [pb.Report(played=played)],
+        [pb.Result(update=played)],
         [wire.hello("another", 1, Layout(SHAPES))],
         [wire.hello("stage", 1, Layout({"other": (17,)}))],
         [wire.hello("stage", 1, Layout({"huge": (2**31, 2**31)}))],
-        [hello, pb.Report(played=played, vector_bytes=size - 4, chunk=bytes(size - 4))],
-        [hello, pb.Report(played=played, vector_bytes=size, chunk=bytes(size - 4))],
-        [hello, pb.Report(played=played, vector_bytes=size, chunk=bytes(size + 4))],
-        [hello, pb.Report(played=nan, vector_bytes=size, chunk=bytes(size))],
-        [hello, pb.Report(played=pb.Played(steps=2**31), **whole)],
-        [hello, pb.Report(played=pb.Played(functions_seen=[573]), **whole)],
-        [hello, wire.evaluated(Evaluation([Episode(99, 1, 0)]))],
+        [hello, pb.Result(update=played, vector_bytes=size - 4, chunk=bytes(size - 4))],
+        [hello, pb.Result(update=played, vector_bytes=size, chunk=bytes(size - 4))],
+        [hello, pb.Result(update=played, vector_bytes=size, chunk=bytes(size + 4))],
+        [hello, pb.Result(update=nan, vector_bytes=size, chunk=bytes(size))],
+        [hello, pb.Result(update=pb.Update(steps=2**31), **whole)],
+        [hello, pb.Result(update=pb.Update(functions_seen=[573]), **whole)],
+        [hello, *wire.result_messages(Evaluation([Episode(99, 1, 0)]))],
     ]
     with grpc.insecure_channel(bench.address, [("grpc.enable_http_proxy", 0)]) as channel:
         train = training_pb2_grpc.ParameterServerStub(channel).Train
@@ -130,7 +133,7 @@ def test_malformed_reports_are_refused_and_harm_nothing(bench):
             with pytest.raises(grpc.RpcError) as refusal:
                 list(train(iter(stream), metadata=[wire.credentials(bench.run.token())]))
             assert refusal.value.code() == grpc.StatusCode.INVALID_ARGUMENT
-        oversized = [hello, pb.Report(played=played, vector_bytes=size, chunk=bytes(2**23))]
+        oversized = [hello, pb.Result(update=played, vector_bytes=size, chunk=bytes(2**23))]
         for stream, metadata, code in [
             (oversized, [wire.credentials(bench.run.token())], grpc.StatusCode.RESOURCE_EXHAUSTED),
             ([hello], [], grpc.StatusCode.UNAUTHENTICATED),
@@ -145,10 +148,10 @@ def test_malformed_reports_are_refused_and_harm_nothing(bench):
 def test_another_actor_offers_weights_if_the_first_leaves(bench):
     bench.start()
     first = bench.join(0)
-    assert isinstance(first.connection.next_order(), Offer)
+    assert isinstance(first.session.next_task(), InitWeights)
     second = bench.join(1, fresh_seed=1)
-    first.connection.close()
-    np.testing.assert_array_equal(second.order.weights, second.fresh)
+    first.session.close()
+    np.testing.assert_array_equal(second.task.weights, second.fresh)
 
 
 @pytest.mark.parametrize("size", [3_000_001, pytest.param(67_500_000, marks=pytest.mark.slow)])
@@ -157,6 +160,6 @@ def test_large_vectors_arrive_bit_for_bit(bench, size):
         optimizer="rmsprop", beta2=0, optimizer_epsilon=1e-12, learning_rate=1, clip_norm=None
     )
     actor = bench.join(shapes={"dense": (size,)})
-    assert np.array_equal(actor.order.weights, actor.fresh)
+    assert np.array_equal(actor.task.weights, actor.fresh)
     signs = np.sign(actor.fresh[::-1])
     assert np.array_equal(actor.play(signs).weights, actor.fresh - signs)

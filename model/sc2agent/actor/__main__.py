@@ -31,7 +31,7 @@ def main() -> None:
     assignment, options = Assignment.parse(parser)
     actor = Actor(assignment, options.index, options.server, options.patience)
     log.info("Actor %d starts. Threads: %d.", options.index, threads)
-    watch(assignment, actor.is_connected)
+    watch(assignment, actor)
     if options.metrics_port is not None:
         Endpoint(actor.metrics, ALL_INTERFACES, options.metrics_port)
     actor.run()

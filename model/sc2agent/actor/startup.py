@@ -18,17 +18,21 @@ from sc2agent.tensorflow_options import set_tensorflow_options
 from sc2sim.jit.cache import cache_root
 
 
+def hide_scipy() -> None:
+    """Only pysc2 needs it, but Keras loads most of it if it can: over a second, and 60 MB."""
+    sys.modules["scipy"] = None  # type: ignore[assignment]
+
+
 @contextmanager
-def tensorflow_loaded(settings: StageSettings) -> Iterator[None]:
+def tensorflow_loaded(settings: StageSettings, *, eager: bool = False) -> Iterator[None]:
     """Within this, XLA keeps what it compiles on disk for the next actor."""
     set_tensorflow_options(settings.network)
-    if settings.game == "sim":
-        # Only pysc2 needs SciPy, but Keras loads most of it if it can: over a second, and 60 MB.
-        sys.modules["scipy"] = None  # type: ignore[assignment]
     gc.disable()  # What the import makes all stays, so collecting would find nothing.
     tensorflow = import_module("tensorflow")
     gc.freeze()
     gc.enable()
+    if eager:
+        tensorflow.config.run_functions_eagerly(True)
     folder = _graph_folder(tensorflow.__version__)
     if _is_writable(folder):  # XLA would fail, rather than go without.
         quoted = json.dumps(str(folder), ensure_ascii=False)

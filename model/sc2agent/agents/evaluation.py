@@ -29,7 +29,8 @@ def evaluate(
     Each seat owes a fixed share. Taking the first to finish would favour short episodes.
     """
     owed = np.bincount(np.arange(episodes) % agent.seats, minlength=agent.seats)
-    played: list[Episode] = []
+    played: dict[int, Episode] = {}  # By its place in the order of the seeds.
+    shares = owed.copy()
     described: list[dict[str, float]] = []
     has_opponent = MAPS[game.map].players == 2
     asked = joined(agent.interface, behaviour.NEEDS) if has_opponent else agent.interface
@@ -42,8 +43,8 @@ def evaluate(
             step = games.step(agent.act(narrowed(games.observation, filled, agent.interface)))
             for seat, episode in finished_episodes(game, step, games.observation).items():
                 if owed[seat]:
+                    played[(shares[seat] - owed[seat]) * agent.seats + seat] = episode
                     owed[seat] -= 1
-                    played.append(episode)
                     described.append(onlooker.describe(seat) if onlooker else {})
                     if on_episode:
                         on_episode(len(played))
@@ -51,4 +52,6 @@ def evaluate(
                 games.reset(goes_on)
                 agent.reset(goes_on)
         means = {name: statistics.fmean(each[name] for each in described) for name in described[0]}
-        return Evaluation(played, games.version, games.restarts, means)
+        return Evaluation(
+            [played[i] for i in range(episodes)], games.version, games.restarts, means
+        )

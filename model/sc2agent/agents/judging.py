@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from os import PathLike, fspath
 
 from sc2agent.agents.evaluation import evaluate
 from sc2agent.agents.named import NamedAgent, find_agent
@@ -56,24 +57,25 @@ def setup_for(
 
 
 def evaluate_agent(
-    agent: str,
+    agent: str | PathLike[str],
     map: str,
     *,
     game: str = "sim",
     episodes: int = 100,
     seed: int = 0,
-    opponent: str | None = None,
+    opponent: str | PathLike[str] | None = None,
     opponent_race: str | None = None,
     step_mul: int | None = None,
     seen_functions: bool = False,
-    replays: str | None = None,
+    replays: str | PathLike[str] | None = None,
     on_episode: Callable[[int], None] | None = None,
 ) -> Report:
     """Play `episodes` with sampled actions. The score on Simple64 is the Blizzard score.
 
     `opponent` is a bot's level or another AGENT, which plays at this one's pace and resolution.
     """
-    found = find_agent(agent, seen_functions, map)
+    opponent, replays = (each and fspath(each) for each in (opponent, replays))
+    found = find_agent(fspath(agent), seen_functions, map)
     if replays and game == "sim":
         raise BadInputError("The simulator saves no replays. `sc2academy watch` films an episode.")
     stage = setup_for(

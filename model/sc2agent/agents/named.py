@@ -39,7 +39,8 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
     """`name` is `random`, `scripted`, `pretrained:NAME`, a checkpoint's location, or RUN/STAGE.
 
     A stage stands for its best checkpoint, and a league's for its Nash mixture. `scripted` is the
-    teacher of `map`. With `seen_functions`, a network calls only those it was offered in training.
+    teacher of `map`. A network calls only the functions that it was offered in training, which
+    `seen_functions` lists in the result.
     """
     if (word := name.casefold()) in ("random", "scripted"):
         if seen_functions:
@@ -52,13 +53,12 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
     manifest = drawn[0][0].manifest
     functions = manifest.functions
     if seen_functions:
-        seen = [FUNCTIONS[id].name for id in manifest.functions_seen]
-        functions = tuple(name for name in seen if name in (functions or seen)) or ("no_op",)
+        functions = tuple(FUNCTIONS[id].name for id in sorted(manifest.playable_functions or ()))
     return NamedAgent(
-        partial(_seat_checkpoints, drawn, functions),
-        manifest.network.network,
+        partial(_seat_checkpoints, drawn),
+        manifest.network.spec().network,
         manifest.game.step_mul,
-        functions,
+        functions or None,
         manifest.score.game_version if manifest.score else None,
         taught_on(drawn[0][0]),
     )
@@ -72,7 +72,6 @@ def _seat_teacher(map: str, seats: int, seed: int, resolution: Interface | None 
 
 def _seat_checkpoints(
     drawn: list[tuple[Checkpoint, float]],
-    functions: tuple[str, ...] | None,
     seats: int,
     seed: int,
     resolution: Interface | None = None,
@@ -81,5 +80,5 @@ def _seat_checkpoints(
     set_tensorflow_options(checkpoints[0].manifest.network.network)
     from sc2agent.agents.trained import FrozenAgent  # Loads TensorFlow.
 
-    members = [FrozenAgent(each, functions, seats, seed, resolution) for each in checkpoints]
+    members = [FrozenAgent(each, seats, seed, resolution) for each in checkpoints]
     return members[0] if len(members) == 1 else MixedAgent(members, weights, seed)

@@ -1,22 +1,27 @@
 """An agent that samples its actions from a network."""
 
+import threading
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.agents.protocol import Insight
-from sc2agent.checkpoints import Checkpoint, Layout
+from sc2agent.checkpoints import Checkpoint, Vector
+from sc2agent.checkpoints.migration import upgraded
 from sc2agent.networks import Network, build_network
-from sc2agent.networks.policy import Decision, Memory, Policy
+from sc2agent.networks.policy import Policy, PolicyOutput, PolicyState
 from sc2agent.networks.weights import Weights
 from sc2agent.settings import NetworkSpec
 from sc2sim.interface import Interface, Observation
 
 
 def load_network(checkpoint: Checkpoint) -> Network:
+    """As a Keras model, it calls only the functions that the checkpoint may."""
     network = build_network(checkpoint.manifest.network.spec())
-    Weights(network).load_dict(checkpoint.weights)
+    Weights(network).load_dict(upgraded(checkpoint.weights))
+    functions = checkpoint.manifest.playable_functions
+    network.functions = None if functions is None else tuple(sorted({0, *functions}))
     return network
 
 
@@ -24,48 +29,43 @@ class TrainedAgent:
     def __init__(self, policy: Policy, seats: int, seed: int) -> None:
         self.seats = seats
         self.interface = policy.network.interface
-        self.memory = policy.blank_memory(seats)
+        self.state = policy.initial_state(seats)
         self._policy = policy
         self._rng = np.random.default_rng(seed)
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
-        decision = self._policy.decide(observation, self.memory, self._rng)
-        self._latest: tuple[Decision, Memory] = (decision, self.memory)
-        self.memory = decision.memory
-        return decision.actions
+        output = self._policy.act(observation, self.state, self._rng)
+        self._latest: tuple[PolicyOutput, PolicyState] = (output, self.state)
+        self.state = output.state
+        return output.actions
 
     def insight(self) -> Insight:
-        decision, memory = self._latest
-        return Insight(decision.values, self._policy.point_odds(decision, memory))
+        output, state = self._latest
+        return Insight(output.values, self._policy.point_probs(output, state))
 
     def reset(self, seats: NDArray[np.bool_]) -> None:
-        self.memory = self.memory.forgetting(seats)
+        self.state = self.state.reset(seats)
 
 
 class FrozenAgent(TrainedAgent):
-    """Plays a checkpoint. `resolution` is the game's, if the agent doesn't get to choose it.
+    """Plays a checkpoint as it was trained: a function that it never met is not on offer.
 
-    Agents of one design take turns in one network: loading weights takes a millisecond, and
-    compiling another network takes seconds.
+    `resolution` is the game's, if the agent doesn't get to choose it. A thread's agents of one
+    design take turns in one network: loading weights takes a millisecond, and compiling another
+    network takes seconds.
     """
 
     def __init__(
-        self,
-        checkpoint: Checkpoint,
-        functions: tuple[str, ...] | None,
-        seats: int,
-        seed: int,
-        resolution: Interface | None = None,
+        self, checkpoint: Checkpoint, seats: int, seed: int, resolution: Interface | None = None
     ) -> None:
-        spec = checkpoint.manifest.network.spec()
+        spec, weights = checkpoint.manifest.network.spec(), upgraded(checkpoint.weights)
         if resolution:
             spec = spec.at(resolution.screen, resolution.minimap)
-        # For a lone seat XLA is no faster, and takes seconds to compile each shape.
-        self._host = _host_for(spec, xla=seats > 1)
-        self._flat = Layout.of(checkpoint.weights).flatten(checkpoint.weights)
-        self._host.weights.load_dict(checkpoint.weights)  # Refuses weights that don't fit.
-        self._host.loaded = self._flat
-        super().__init__(self._host.policy.starting_afresh(functions), seats, seed)
+        # For a lone game XLA is no faster, and takes seconds to compile each shape.
+        self._host = host = _host_for(spec, seats > 1, threading.get_ident())
+        host.weights.load_dict(weights)  # Refuses weights that don't fit.
+        self._flat = host.loaded = host.weights.layout.flatten(weights)
+        super().__init__(host.policy.held_to(checkpoint.manifest.playable_functions), seats, seed)
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
         if self._host.loaded is not self._flat:
@@ -75,10 +75,12 @@ class FrozenAgent(TrainedAgent):
 
 
 class _Host:
-    def __init__(self, spec: NetworkSpec, *, xla: bool) -> None:
+    def __init__(self, spec: NetworkSpec, xla: bool) -> None:
         self.policy = Policy(build_network(spec), xla=xla)
         self.weights = Weights(self.policy.network)
-        self.loaded: NDArray[np.float32] | None = None
+        self.loaded: Vector | None = None
 
 
-_host_for = lru_cache(maxsize=2)(_Host)
+@lru_cache(maxsize=4)
+def _host_for(spec: NetworkSpec, xla: bool, thread: int) -> _Host:
+    return _Host(spec, xla)

@@ -3,11 +3,15 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float32]
+
+#: What the names of a separate critic's torso begin with, and those of any network's value head.
+CRITIC, VALUE = "critic/", "value"
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,18 @@ class Layout:
     def size(self) -> int:
         return sum(math.prod(shape) for shape in self.shapes.values())
 
+    @cached_property
+    def slices(self) -> dict[str, slice]:
+        """Where each array lies in the vector, in that order."""
+        slices, start = {}, 0
+        for name, shape in sorted(self.shapes.items()):
+            slices[name] = slice(start, start := start + math.prod(shape))
+        return slices
+
     def flatten(self, weights: Mapping[str, Vector]) -> Vector:
-        arrays = [weights[name].ravel() for name in sorted(self.shapes)]
+        arrays = [weights[name].ravel() for name in self.slices]
         return np.concatenate(arrays, dtype=np.float32)
 
     def split(self, vector: Vector) -> dict[str, Vector]:
         """Views into the vector, by name."""
-        weights, start = {}, 0
-        for name, shape in sorted(self.shapes.items()):
-            end = start + math.prod(shape)
-            weights[name] = vector[start:end].reshape(shape)
-            start = end
-        return weights
+        return {name: vector[part].reshape(self.shapes[name]) for name, part in self.slices.items()}

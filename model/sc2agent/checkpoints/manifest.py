@@ -19,7 +19,9 @@ from pydantic import (
 from sc2agent.errors import BadInputError
 from sc2agent.results import Evaluation
 from sc2agent.settings import Frozen, GameSpec, NetworkSpec
+from sc2agent.settings.learner import function_ids
 from sc2agent.storage import Record, Versioned
+from sc2sim.actions import FUNCTIONS
 from sc2sim.catalog import MAPS
 
 FileName = Literal["weights.safetensors", "optimizer.safetensors"]
@@ -173,6 +175,18 @@ class Manifest(Versioned):
     score: Score | None = None  # The evaluation by which checkpoints are compared.
     confirmed: Score | None = None  # On fresh episodes, once `score` has made it the stage's best.
     files: dict[FileName, FileEntry] = Field(default_factory=dict)
+
+    @property
+    def playable_functions(self) -> frozenset[int] | None:
+        """The ids of those that these weights may call: all that training offered and allowed.
+
+        Any other has an untrained logit, and would take over. None holds them to nothing.
+        """
+        listed = function_ids(self.functions)
+        if not self.functions_seen:
+            return listed
+        seen = frozenset(self.functions_seen).intersection(range(len(FUNCTIONS)))
+        return seen if listed is None else seen & listed
 
     @field_validator("files", mode="before")
     @classmethod

@@ -1,5 +1,8 @@
 """The policy and value networks. Importing this loads TensorFlow."""
 
+import random
+import threading
+
 import keras
 
 from sc2agent.networks.compact.network import CompactNetwork
@@ -13,10 +16,17 @@ __all__ = ["Network", "build_network"]
 for _kind in (CompactNetwork, PaperNetwork):
     keras.saving.register_keras_serializable("sc2agent")(_kind)
 
+_SEEDING = threading.Lock()
+
 
 def build_network(spec: NetworkSpec, seed: int = 0) -> Network:
-    """A network with fresh weights, which depend on the seed alone."""
-    keras.utils.set_random_seed(seed % 2**32)
-    network = CompactNetwork(spec) if spec.network == "compact" else PaperNetwork(spec)
-    network.create_weights()
+    """A network with fresh weights, which depend on the seed alone. It reseeds nothing."""
+    with _SEEDING:  # Keras' initialisers draw their seeds from Python's own generator.
+        callers_state = random.getstate()
+        random.seed(seed)
+        try:
+            network = CompactNetwork(spec) if spec.network == "compact" else PaperNetwork(spec)
+            network.create_weights()
+        finally:
+            random.setstate(callers_state)
     return network

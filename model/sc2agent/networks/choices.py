@@ -7,6 +7,7 @@ and pointer heads share one loss.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import tensorflow as tf
@@ -40,6 +41,24 @@ class Choice:
     index: tf.Tensor  # [B, K]
     used: tf.Tensor  # [B, K], bool: whether the choice is part of that state's action.
     log_prior: tf.Tensor | None  # [B, 1, N]: where to pull the policy, if not toward uniform.
+
+    @cached_property
+    def log_probs(self) -> tf.Tensor:
+        """[B, K, N]"""
+        return tf.nn.log_softmax(self.logits)
+
+    @property
+    def allowed(self) -> tf.Tensor:
+        """[B, K, N]: the action mask."""
+        return self.logits > _MASKED / 2
+
+    def at_index(self, by_option: tf.Tensor) -> tf.Tensor:
+        """[B, K]: the chosen options' entries of `by_option` [B, K, N]."""
+        return tf.reduce_sum(by_option * tf.one_hot(self.index, by_option.shape[-1]), axis=-1)
+
+    def summed(self, by_choice: tf.Tensor) -> tf.Tensor:
+        """[B]: the sum of `by_choice` [B, K] over the choices that each action used."""
+        return tf.reduce_sum(tf.where(self.used, by_choice, 0.0), axis=1)
 
 
 class Chooser(ABC):
@@ -89,17 +108,26 @@ class Sampler(Chooser):
     def __init__(self, uniforms: tf.Tensor) -> None:
         super().__init__()
         self._uniforms = uniforms
+        self._log_probs: list[tf.Tensor] = []
+
+    def log_prob(self) -> tf.Tensor:
+        """[B]: log mu, the log-probability with which each action was drawn."""
+        return sum(map(Choice.summed, self.choices, self._log_probs))
 
     def _pick(self, logits: tf.Tensor, columns: slice) -> tf.Tensor:
-        odds = self._odds(logits)
-        cumulative = _running_total(odds)
+        mass, options = self._mass(logits), tf.range(logits.shape[-1])
+        cumulative = _running_total(mass)
         threshold = self._uniforms[:, columns, None] * cumulative[..., -1:]
-        # The last option that starts at or below the threshold. Asking for positive odds as well
+        # The last option that starts at or below the threshold. Asking for positive mass as well
         # means that no rounding in the sums can yield a masked one.
-        reached = (cumulative - odds <= threshold) & (odds > 0)
-        return tf.reduce_max(tf.where(reached, tf.range(logits.shape[-1]), 0), axis=-1)
+        reached = (cumulative - mass <= threshold) & (mass > 0)
+        index = tf.reduce_max(tf.where(reached, options, 0), axis=-1)
+        chosen = tf.reduce_sum(tf.where(options == index[..., None], mass, 0.0), axis=-1)
+        self._log_probs.append(tf.math.log(chosen / cumulative[..., -1]))
+        return index
 
-    def _odds(self, logits: tf.Tensor) -> tf.Tensor:
+    def _mass(self, logits: tf.Tensor) -> tf.Tensor:
+        """Each option's probability, up to a factor."""
         return tf.exp(logits - tf.reduce_max(logits, axis=-1, keepdims=True))
 
 
@@ -108,7 +136,7 @@ class EpsilonGreedy(Sampler):
         super().__init__(uniforms)
         self._epsilon = epsilon
 
-    def _odds(self, logits: tf.Tensor) -> tf.Tensor:
+    def _mass(self, logits: tf.Tensor) -> tf.Tensor:
         return epsilon_greedy(logits, self._epsilon)
 
 
@@ -123,9 +151,9 @@ class Recorded(Chooser):
         return self._indices[:, columns]
 
 
-def _running_total(odds: tf.Tensor) -> tf.Tensor:
-    options = odds.shape[-1]
+def _running_total(mass: tf.Tensor) -> tf.Tensor:
+    options = mass.shape[-1]
     if options > 256:
-        return tf.cumsum(odds, axis=-1)
+        return tf.cumsum(mass, axis=-1)
     # For short rows on a CPU, XLA multiplies by a triangle much faster than it runs cumsum.
-    return odds @ np.triu(np.ones((options, options), np.float32))
+    return mass @ np.triu(np.ones((options, options), np.float32))

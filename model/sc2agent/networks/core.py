@@ -5,11 +5,6 @@ import tensorflow as tf
 
 
 class LstmCore(keras.layers.Layer):
-    """Adds an LSTM's output to its input.
-
-    The sum keeps the rest of a network's weights meaningful when a stage adds or drops the core.
-    """
-
     def __init__(self, width: int) -> None:
         super().__init__(name="core")
         self.cell = keras.layers.LSTMCell(width, name="lstm")
@@ -23,7 +18,7 @@ class LstmCore(keras.layers.Layer):
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """Run over `context` [T, B, width], forgetting wherever `is_first` [T, B] is set.
 
-        Returns the new context, and the state [B, state_size] after the last step.
+        Returns the outputs [T, B, width], and the state [B, state_size] after the last step.
         """
 
         def step(state: tf.Tensor, inputs: tuple[tf.Tensor, tf.Tensor]) -> tf.Tensor:
@@ -34,4 +29,4 @@ class LstmCore(keras.layers.Layer):
 
         states = tf.scan(step, (context, is_first), state)
         outputs, _ = tf.split(states, 2, axis=-1)
-        return context + outputs, states[-1]
+        return outputs, states[-1]

@@ -67,7 +67,7 @@ class ChoiceHeads(keras.layers.Layer):
     def choose(self, context: tf.Tensor, function: tf.Tensor, chooser: Chooser) -> tf.Tensor:
         """[B, CHOICE_ARGUMENTS]"""
         used = tf.gather(TAKES[:, _DIGIT_ARGUMENT], function)
-        digits = chooser.each("digits", self(context), used)
+        digits = chooser.each("arguments", self(context), used)
         return tf.cast(tf.cast(digits, tf.float32) @ _PLACE_VALUES, tf.int32)
 
     def choices_for(self, arguments: NDArray[np.int32]) -> NDArray[np.int32]:

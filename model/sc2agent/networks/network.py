@@ -1,14 +1,14 @@
 """What all networks share: the path from encoded observations to an action and a value."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import keras
 import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
+from sc2agent.errors import BadInputError
 from sc2agent.games.protocol import NO_FUNCTION
 from sc2agent.networks.aims import Aims, no_aims
 from sc2agent.networks.choices import Chooser, Greedy, masked
@@ -16,7 +16,7 @@ from sc2agent.networks.core import LstmCore
 from sc2agent.networks.heads import TAKES, ChoiceHeads
 from sc2agent.networks.repertoire import Repertoire
 from sc2agent.settings import NetworkSpec
-from sc2sim.actions import ARGUMENTS, POINT_ARGUMENTS, Action
+from sc2sim.actions import ARGUMENTS, FUNCTIONS, POINT_ARGUMENTS, Action
 from sc2sim.interface import Interface, Observation
 
 #: Arrays by name, with one row per state, but for `functions`: the repertoire's ids.
@@ -24,27 +24,53 @@ Inputs = dict[str, NDArray[Any]]
 Tensors = dict[str, tf.Tensor]
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(NamedTuple):
     action: tf.Tensor  # [B, Action]
     value: tf.Tensor  # [B]
-    state: tf.Tensor  # [seats, state_size]
+    state: tf.Tensor  # [envs, state_size]
+
+
+class Perception(NamedTuple):
+    """All that a network makes of its inputs before any choice."""
+
+    context: tf.Tensor  # [B, Torso.width]
+    scene: Tensors  # What the heads need besides.
+    memory: tf.Tensor | None  # The LSTM's part of the context.
+    state: tf.Tensor  # [envs, state_size], after the last step.
+
+
+class Torso(keras.layers.Layer, ABC):
+    """Sums an observation up. A policy has one, and a separate critic has another."""
+
+    width: ClassVar[int]
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(name="torso")
+        self.built = True  # Its layers are built by their first calls.
+
+    @abstractmethod
+    def summarize(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
+        """The context [B, width], and whatever the heads need besides."""
 
 
 class Network(keras.Model, ABC):
     """Chooses a function among the available ones, then its arguments, and values the state.
 
-    A subclass says what it observes, how it sums that up as a context vector, and how it points.
+    A subclass says what it observes, which torso sums that up, and how it points.
     """
 
-    context_width: ClassVar[int]
+    torso_type: ClassVar[type[Torso]]
     #: Whether XLA is faster than TensorFlow's own kernels for this network on a CPU.
     prefers_xla: ClassVar[bool]
 
     def __init__(self, spec: NetworkSpec) -> None:
         super().__init__(name="network")
         self.spec = spec
-        self.core = LstmCore(self.context_width) if spec.lstm else None
+        #: The ids of the only functions that `call` and `first_inputs` offer, or None for all.
+        self.functions: tuple[int, ...] | None = None
+        self.torso = self.torso_type(spec)
+        self.critic = self.torso_type(spec) if spec.critic == "separate" else None
+        self.core = LstmCore(self.torso.width) if spec.lstm else None
         self.choice_heads = ChoiceHeads(may_queue=spec.queued)
 
     @property
@@ -58,15 +84,11 @@ class Network(keras.Model, ABC):
 
     @abstractmethod
     def encode_observation(self, observation: Observation, aims: Aims) -> Inputs:
-        """Fresh arrays for `torso`. Padding them with zeros must not change the outputs."""
-
-    @abstractmethod
-    def torso(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
-        """The context [B, context_width], and whatever `point` needs besides."""
+        """Fresh arrays for the torso. Padding them with zeros must not change the outputs."""
 
     @abstractmethod
     def value_features(self, context: tf.Tensor, scene: Tensors) -> tf.Tensor:
-        """What `value` takes from the layers that it shares with the policy."""
+        """What `value` takes from a torso."""
 
     @abstractmethod
     def value(self, features: tf.Tensor) -> tf.Tensor:
@@ -93,8 +115,8 @@ class Network(keras.Model, ABC):
         """[B, choices]: those with which `point` comes nearest to `pixels` [B, (x, y)]."""
 
     @abstractmethod
-    def odds_by_pixel(self, name: str, odds: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
-        """[B, height, width], from the odds [B, N] of the choice that `point` called `name`."""
+    def probs_by_pixel(self, name: str, probs: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
+        """[B, height, width], from the probabilities [B, N] of `point`'s choice called `name`."""
 
     def encode(
         self,
@@ -113,26 +135,39 @@ class Network(keras.Model, ABC):
 
     def run(self, inputs: Tensors, state: tf.Tensor, chooser: Chooser) -> Outputs:
         """Decide on T steps of each seat. Rows are time-major, and `state` precedes the first."""
-        context, scene, state = self.perceive(inputs, state)
-        action = self.act(inputs, context, scene, chooser)
-        return Outputs(action, self.value(self.value_features(context, scene)), state)
+        seen = self.perceive(inputs, state)
+        return Outputs(self.act(inputs, seen, chooser), self.estimate(inputs, seen), seen.state)
 
-    def perceive(self, inputs: Tensors, state: tf.Tensor) -> tuple[tf.Tensor, Tensors, tf.Tensor]:
-        """The context, the scene and the next state: all that no choice affects."""
-        context, scene = self.torso(inputs)
-        if self.core:
-            by_time = (-1, tf.shape(state)[0])
-            context, state = self.core(
-                tf.reshape(context, (*by_time, self.context_width)),
-                state,
-                tf.reshape(inputs["last_function"] == NO_FUNCTION, by_time),
-            )
-            context = tf.reshape(context, (-1, self.context_width))
-        return context, scene, state
+    def perceive(self, inputs: Tensors, state: tf.Tensor) -> Perception:
+        context, scene = self.torso.summarize(inputs)
+        if not self.core:
+            return Perception(context, scene, None, state)
+        by_time = (-1, tf.shape(state)[0])
+        is_first = tf.reshape(inputs["last_function"] == NO_FUNCTION, by_time)
+        memory, state = self.core(
+            tf.reshape(context, (*by_time, self.torso.width)), state, is_first
+        )
+        # As a sum, the other weights keep their meaning when a stage adds or drops the core.
+        memory = tf.reshape(memory, (-1, self.torso.width))
+        return Perception(context + memory, scene, memory, state)
 
-    def act(
-        self, inputs: Tensors, context: tf.Tensor, scene: Tensors, chooser: Chooser
-    ) -> tf.Tensor:
+    def estimate(self, inputs: Tensors, seen: Perception, coupling: tf.Tensor = 1.0) -> tf.Tensor:
+        """The states' values [B].
+
+        `coupling` is the share of their gradient that reaches the policy's torso. From a separate
+        critic none does: it only reads the policy's memory.
+        """
+        if not self.critic:
+            shared = self.value_features(seen.context, seen.scene)
+            return self.value(coupling * shared + (1 - coupling) * tf.stop_gradient(shared))
+        context, scene = self.critic.summarize(inputs)
+        if seen.memory is not None:
+            context += tf.stop_gradient(seen.memory)
+        return self.value(self.value_features(context, scene))
+
+    def act(self, inputs: Tensors, seen: Perception, chooser: Chooser) -> tf.Tensor:
+        """[B, Action]. It is autoregressive: the arguments depend on the function."""
+        context, scene = seen.context, seen.scene
         functions, available = inputs["functions"], inputs["available"]
         logits = masked(self.function_logits(context, functions), available)
         slot = chooser.one("function", logits, tf.ones_like(available[:, 0]))
@@ -165,15 +200,19 @@ class Network(keras.Model, ABC):
 
     def call(self, inputs: Tensors) -> Tensors:
         """One greedy step, for use as a plain Keras model. `inputs` includes the `state`."""
+        if self.functions is not None:
+            allowed = np.isin(np.arange(len(FUNCTIONS)), [0, *self.functions])
+            available = inputs["available"] & tf.gather(allowed, inputs["functions"])
+            inputs = {**inputs, "available": available}
         chooser = Greedy()
         outputs = self.run(inputs, inputs["state"], chooser)
-        return {"function_logits": chooser.choices[0].logits[:, 0], **vars(outputs)}
+        return {"function_logits": chooser.choices[0].logits[:, 0], **outputs._asdict()}
 
     def first_inputs(self, observation: Observation) -> Inputs:
         """What `call` takes at the start of each row's episode."""
         rows = len(observation.available)
         last_function = np.full(rows, NO_FUNCTION, np.int32)
-        inputs = self.encode(observation, Repertoire(), last_function, no_aims(rows))
+        inputs = self.encode(observation, Repertoire(self.functions), last_function, no_aims(rows))
         return {**inputs, "state": np.zeros((rows, self.state_size), np.float32)}
 
     def build(self, _: Any) -> None:
@@ -183,11 +222,17 @@ class Network(keras.Model, ABC):
         self(self.first_inputs(Observation.zeros(self.interface, rows=1)))
 
     def get_config(self) -> dict[str, Any]:
-        return self.spec.model_dump(mode="json")
+        return self.spec.model_dump(mode="json") | {"functions": self.functions}
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        return cls(NetworkSpec.model_validate(config))
+        if "functions" not in config:
+            raise BadInputError("An earlier version exported this model. Export it again.")
+        keys = dict(config)
+        functions = keys.pop("functions")
+        network = cls(NetworkSpec.model_validate(keys))
+        network.functions = functions and tuple(functions)
+        return network
 
     def build_from_config(self, _: dict[str, Any]) -> None:
         """Keras would make up inputs from their shapes, all of them floats."""

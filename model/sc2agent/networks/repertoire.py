@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2sim.actions import FUNCTION_IDS, FUNCTIONS
+from sc2sim.actions import FUNCTIONS
 
 _BUCKET = 64
 
@@ -18,11 +18,12 @@ class Repertoire:
     choice stays valid, and slots come in buckets, so graphs are seldom compiled again.
     """
 
-    def __init__(self, allowed: Iterable[str] | None = None) -> None:
+    def __init__(self, allowed: Iterable[int] | None = None) -> None:
+        """`allowed` has the ids of the only functions that may ever be available."""
         self._unseen = np.ones(len(FUNCTIONS), np.bool_)
         if allowed is not None:
             self._unseen[:] = False
-            self._unseen[[FUNCTION_IDS[name] for name in allowed]] = True
+            self._unseen[list(allowed)] = True
         # Slot 0 is always no_op, so that some function is available whatever the list allows.
         self._ids = np.zeros(_BUCKET, np.int32)
         self._unseen[0] = False

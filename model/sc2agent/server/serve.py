@@ -3,19 +3,18 @@
 import logging
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from sc2agent.errors import AcademyError
 from sc2agent.metrics.endpoint import serving
 from sc2agent.metrics.run import Curriculum, RunCollector, read_curriculum
 from sc2agent.patience import Patience
 from sc2agent.runs import Assignment, Ending, HeldLock, LockBusyError, LockLostError
-from sc2agent.server.archive import Archive
-from sc2agent.server.dispatcher import Dispatcher
-from sc2agent.server.keeper import Keeper
-from sc2agent.server.opening import Opening
-from sc2agent.server.reporter import Reporter
+from sc2agent.server.population import SlotController
 from sc2agent.server.service import Service
-from sc2agent.server.slot import SlotKeeper
+from sc2agent.server.sessions import TaskQueue
+from sc2agent.server.stage import StageController
 from sc2agent.storage import StorageError
 from sc2agent.timer import Timer
 
@@ -26,8 +25,22 @@ FAREWELL_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
+#: Lets actors reach a queue for the length of a block. Gives the port, if they need one.
+Transport = Callable[[TaskQueue], AbstractContextManager[int | None]]
+
+
+@contextmanager
+def listening(queue: TaskQueue, token: str, host: str, port: int) -> Iterator[int]:
+    server, port = Service(queue, token).listen(host, port)
+    log.info("Listening on %s:%d.", host, port)
+    try:
+        yield port
+    finally:
+        server.stop(FAREWELL_SECONDS).wait()
+
+
 def serve(
-    assignment: Assignment, host: str, port: int, metrics_port: int | None, stop: threading.Event
+    assignment: Assignment, transport: Transport, metrics_port: int | None, stop: threading.Event
 ) -> None:
     """Trains the stage until it ends, its lease does, or `stop` is set. Saves in each case."""
     patience = Patience(StorageError, OUTAGE_SECONDS, log.warning)
@@ -44,28 +57,18 @@ def serve(
                     server = _Server(assignment, writer, stop)
                     if metrics_port is not None:
                         server.inform(metrics)
-                    return server.run(host, port)
+                    return server.run(transport)
         return log.info("Nothing to do: no launcher holds the stage's lease.")
 
 
 class _Server:
     def __init__(self, assignment: Assignment, writer: HeldLock, stop: threading.Event) -> None:
-        run, stage = assignment.run, assignment.stage
-        settings, claim = stage.settings(), stage.lease.latest()
-        lease = assignment.lease or (claim.epoch if claim else 0)
         self._assignment, self._stop = assignment, stop
         self._patience = Patience(StorageError, OUTAGE_SECONDS, self._note_outage)
-        self._lease_timer = Timer(stage.storage.poll_seconds)
-        self._dispatcher = dispatcher = Dispatcher()
-        archive = Archive(stage, settings, writer)
-        self._reporter = reporter = Reporter(stage, writer, archive, dispatcher, lease)
-        opening = Opening(run.sources_of(settings).get("init_from"), archive, dispatcher)
-        self._keeper: Keeper | SlotKeeper
-        if assignment.is_slot:
-            self._keeper = SlotKeeper(stage, writer, opening, archive, dispatcher, reporter)
-        else:
-            self._keeper = Keeper(settings, opening, archive, dispatcher, reporter)
-        self._service = Service(settings, run.token(), dispatcher, reporter.recent)
+        self._lease_timer = Timer(assignment.stage.storage.poll_seconds)
+        kind = SlotController if assignment.is_slot else StageController
+        self._controller = kind(assignment, writer)
+        self._reporter = self._controller.reporter
 
     def inform(self, metrics: RunCollector) -> None:
         """Speaks for the stages that had ended before too, whose own servers are gone."""
@@ -79,20 +82,18 @@ class _Server:
             before.stages, ended | {ours: self._reporter.status}, before.populations
         )
 
-    def run(self, host: str, port: int) -> None:
-        server, self._reporter.port = self._service.listen(host, port)
-        log.info("Listening on %s:%d.", host, self._reporter.port)
-        has_ended = False
-        try:
-            ending = self._train()
-            self._patience.call(self._keeper.finish)
-            self._reporter.note_end()
-            self._patience.call(lambda: self._reporter.end(ending))
-            has_ended = ending.state != "interrupted"
-            log.info("The stage is %s: %s", *ending)
-        finally:
-            self._dispatcher.close(stage_has_ended=has_ended)
-            server.stop(FAREWELL_SECONDS).wait()
+    def run(self, transport: Transport) -> None:
+        queue, has_ended = self._controller.queue, False
+        with transport(queue) as self._reporter.port:
+            try:
+                ending = self._train()
+                self._patience.call(self._controller.finish)
+                self._reporter.note_end()
+                self._patience.call(lambda: self._reporter.end(ending))
+                has_ended = ending.state != "interrupted"
+                log.info("The stage is %s: %s", *ending)
+            finally:
+                queue.close(stage_has_ended=has_ended)
 
     def _train(self) -> Ending:
         try:
@@ -115,8 +116,8 @@ class _Server:
             if not self._assignment.is_wanted():
                 return Ending("interrupted", "its launcher stopped")
             self._lease_timer.restart()
-        self._reporter.tend(  # First: a save may be failing.
-            evaluating=self._keeper.is_evaluating,
-            collapses_in_a_row=self._keeper.collapses_in_a_row,
+        self._reporter.tick(  # First: a save may be failing.
+            evaluating=self._controller.is_evaluating,
+            collapses_in_a_row=self._controller.collapses_in_a_row,
         )
-        return self._keeper.tend()
+        return self._controller.tick()

@@ -6,35 +6,35 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
-class Report(_message.Message):
-    __slots__ = ("hello", "offered", "played", "evaluated", "vector_bytes", "chunk")
+class Result(_message.Message):
+    __slots__ = ("hello", "weights", "update", "evaluation", "vector_bytes", "chunk")
     HELLO_FIELD_NUMBER: _ClassVar[int]
-    OFFERED_FIELD_NUMBER: _ClassVar[int]
-    PLAYED_FIELD_NUMBER: _ClassVar[int]
-    EVALUATED_FIELD_NUMBER: _ClassVar[int]
+    WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_FIELD_NUMBER: _ClassVar[int]
+    EVALUATION_FIELD_NUMBER: _ClassVar[int]
     VECTOR_BYTES_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     hello: Hello
-    offered: Offered
-    played: Played
-    evaluated: Evaluated
+    weights: Weights
+    update: Update
+    evaluation: Evaluation
     vector_bytes: int
     chunk: bytes
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., offered: _Optional[_Union[Offered, _Mapping]] = ..., played: _Optional[_Union[Played, _Mapping]] = ..., evaluated: _Optional[_Union[Evaluated, _Mapping]] = ..., vector_bytes: _Optional[int] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., weights: _Optional[_Union[Weights, _Mapping]] = ..., update: _Optional[_Union[Update, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., vector_bytes: _Optional[int] = ..., chunk: _Optional[bytes] = ...) -> None: ...
 
-class Order(_message.Message):
-    __slots__ = ("offer", "play", "evaluate", "vector_bytes", "chunk")
-    OFFER_FIELD_NUMBER: _ClassVar[int]
-    PLAY_FIELD_NUMBER: _ClassVar[int]
+class Task(_message.Message):
+    __slots__ = ("init_weights", "learn", "evaluate", "vector_bytes", "chunk")
+    INIT_WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    LEARN_FIELD_NUMBER: _ClassVar[int]
     EVALUATE_FIELD_NUMBER: _ClassVar[int]
     VECTOR_BYTES_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
-    offer: Offer
-    play: Play
+    init_weights: InitWeights
+    learn: Learn
     evaluate: Evaluate
     vector_bytes: int
     chunk: bytes
-    def __init__(self, offer: _Optional[_Union[Offer, _Mapping]] = ..., play: _Optional[_Union[Play, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., vector_bytes: _Optional[int] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, init_weights: _Optional[_Union[InitWeights, _Mapping]] = ..., learn: _Optional[_Union[Learn, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., vector_bytes: _Optional[int] = ..., chunk: _Optional[bytes] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ("stage", "index", "shapes")
@@ -59,16 +59,16 @@ class Shape(_message.Message):
     sides: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, sides: _Optional[_Iterable[int]] = ...) -> None: ...
 
-class Offer(_message.Message):
+class InitWeights(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
-class Offered(_message.Message):
+class Weights(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
-class Play(_message.Message):
-    __slots__ = ("hyperparameters", "opponent", "unit_bonus")
+class Learn(_message.Message):
+    __slots__ = ("hyperparameters", "phase", "generation", "opponent", "anchor", "unit_bonus")
     class HyperparametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -84,16 +84,29 @@ class Play(_message.Message):
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     HYPERPARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    GENERATION_FIELD_NUMBER: _ClassVar[int]
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    ANCHOR_FIELD_NUMBER: _ClassVar[int]
     UNIT_BONUS_FIELD_NUMBER: _ClassVar[int]
     hyperparameters: _containers.ScalarMap[str, float]
+    phase: str
+    generation: int
     opponent: str
+    anchor: str
     unit_bonus: _containers.ScalarMap[str, float]
-    def __init__(self, hyperparameters: _Optional[_Mapping[str, float]] = ..., opponent: _Optional[str] = ..., unit_bonus: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    def __init__(self, hyperparameters: _Optional[_Mapping[str, float]] = ..., phase: _Optional[str] = ..., generation: _Optional[int] = ..., opponent: _Optional[str] = ..., anchor: _Optional[str] = ..., unit_bonus: _Optional[_Mapping[str, float]] = ...) -> None: ...
 
-class Played(_message.Message):
-    __slots__ = ("steps", "episodes", "losses", "seconds", "functions_seen", "game_restarts")
+class Update(_message.Message):
+    __slots__ = ("steps", "finished", "episodes", "losses", "diagnostics", "seconds", "functions_seen", "game_restarts", "rehearsed")
     class LossesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class DiagnosticsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -108,30 +121,38 @@ class Played(_message.Message):
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     STEPS_FIELD_NUMBER: _ClassVar[int]
+    FINISHED_FIELD_NUMBER: _ClassVar[int]
     EPISODES_FIELD_NUMBER: _ClassVar[int]
     LOSSES_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     SECONDS_FIELD_NUMBER: _ClassVar[int]
     FUNCTIONS_SEEN_FIELD_NUMBER: _ClassVar[int]
     GAME_RESTARTS_FIELD_NUMBER: _ClassVar[int]
+    REHEARSED_FIELD_NUMBER: _ClassVar[int]
     steps: int
+    finished: int
     episodes: _containers.RepeatedCompositeFieldContainer[Episode]
     losses: _containers.ScalarMap[str, float]
+    diagnostics: _containers.ScalarMap[str, float]
     seconds: _containers.ScalarMap[str, float]
     functions_seen: _containers.RepeatedScalarFieldContainer[int]
     game_restarts: int
-    def __init__(self, steps: _Optional[int] = ..., episodes: _Optional[_Iterable[_Union[Episode, _Mapping]]] = ..., losses: _Optional[_Mapping[str, float]] = ..., seconds: _Optional[_Mapping[str, float]] = ..., functions_seen: _Optional[_Iterable[int]] = ..., game_restarts: _Optional[int] = ...) -> None: ...
+    rehearsed: str
+    def __init__(self, steps: _Optional[int] = ..., finished: _Optional[int] = ..., episodes: _Optional[_Iterable[_Union[Episode, _Mapping]]] = ..., losses: _Optional[_Mapping[str, float]] = ..., diagnostics: _Optional[_Mapping[str, float]] = ..., seconds: _Optional[_Mapping[str, float]] = ..., functions_seen: _Optional[_Iterable[int]] = ..., game_restarts: _Optional[int] = ..., rehearsed: _Optional[str] = ...) -> None: ...
 
 class Evaluate(_message.Message):
-    __slots__ = ("episodes", "seed", "opponent")
+    __slots__ = ("episodes", "seed", "opponent", "functions")
     EPISODES_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
+    FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
     episodes: int
     seed: int
     opponent: str
-    def __init__(self, episodes: _Optional[int] = ..., seed: _Optional[int] = ..., opponent: _Optional[str] = ...) -> None: ...
+    functions: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, episodes: _Optional[int] = ..., seed: _Optional[int] = ..., opponent: _Optional[str] = ..., functions: _Optional[_Iterable[int]] = ...) -> None: ...
 
-class Evaluated(_message.Message):
+class Evaluation(_message.Message):
     __slots__ = ("episodes", "game_version", "behaviour")
     class BehaviourEntry(_message.Message):
         __slots__ = ("key", "value")

@@ -35,9 +35,9 @@ class ParameterServerStub:
             channel: A grpc.Channel.
         """
         self.Train = channel.stream_stream(
-                '/sc2academy.v1.ParameterServer/Train',
-                request_serializer=sc2agent_dot_server_dot_training__pb2.Report.SerializeToString,
-                response_deserializer=sc2agent_dot_server_dot_training__pb2.Order.FromString,
+                '/sc2academy.v2.ParameterServer/Train',
+                request_serializer=sc2agent_dot_server_dot_training__pb2.Result.SerializeToString,
+                response_deserializer=sc2agent_dot_server_dot_training__pb2.Task.FromString,
                 _registered_method=True)
 
 
@@ -45,7 +45,7 @@ class ParameterServerServicer:
     """Missing associated documentation comment in .proto file."""
 
     def Train(self, request_iterator, context):
-        """An actor's whole stay. It says hello, and then answers each order with one report, so each
+        """An actor's whole stay. It says hello, and then answers each task with one result, so each
         gradient is answered with fresh weights. When the stream breaks, the server knows that the
         actor is gone. It ends with OK only when the stage has ended.
         The call's metadata must hold "authorization: Bearer TOKEN".
@@ -59,14 +59,14 @@ def add_ParameterServerServicer_to_server(servicer, server):
     rpc_method_handlers = {
             'Train': grpc.stream_stream_rpc_method_handler(
                     servicer.Train,
-                    request_deserializer=sc2agent_dot_server_dot_training__pb2.Report.FromString,
-                    response_serializer=sc2agent_dot_server_dot_training__pb2.Order.SerializeToString,
+                    request_deserializer=sc2agent_dot_server_dot_training__pb2.Result.FromString,
+                    response_serializer=sc2agent_dot_server_dot_training__pb2.Task.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
-            'sc2academy.v1.ParameterServer', rpc_method_handlers)
+            'sc2academy.v2.ParameterServer', rpc_method_handlers)
     server.add_generic_rpc_handlers((generic_handler,))
-    server.add_registered_method_handlers('sc2academy.v1.ParameterServer', rpc_method_handlers)
+    server.add_registered_method_handlers('sc2academy.v2.ParameterServer', rpc_method_handlers)
 
 
  # This class is part of an EXPERIMENTAL API.
@@ -87,9 +87,9 @@ class ParameterServer:
         return grpc.experimental.stream_stream(
             request_iterator,
             target,
-            '/sc2academy.v1.ParameterServer/Train',
-            sc2agent_dot_server_dot_training__pb2.Report.SerializeToString,
-            sc2agent_dot_server_dot_training__pb2.Order.FromString,
+            '/sc2academy.v2.ParameterServer/Train',
+            sc2agent_dot_server_dot_training__pb2.Result.SerializeToString,
+            sc2agent_dot_server_dot_training__pb2.Task.FromString,
             options,
             channel_credentials,
             insecure,

@@ -7,16 +7,18 @@ from typing import TypeVar
 import numpy as np
 
 from sc2agent.checkpoints import Layout, Vector
-from sc2agent.errors import AcademyError
 from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.server import training_pb2 as pb
+from sc2agent.server.sessions import ProtocolError
+from sc2agent.settings import Hyperparameters
+from sc2agent.tasks import Evaluate, InitWeights, Learn, Phase, Result, Task
 from sc2sim.actions import FUNCTIONS
 
 CHUNK_BYTES = 2**21  # Well under gRPC's limit of 4 MiB a message.
 MOST_WEIGHTS = 2**29
 MOST_STEPS = 2**22  # The most games an actor can have, times the longest unroll.
 
-#: Pings find a peer that is frozen or cut off within half a minute, however long a turn takes.
+#: Pings find a peer that is frozen or cut off within half a minute, however long a task takes.
 KEEPALIVE = [
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 20_000),
@@ -25,11 +27,7 @@ KEEPALIVE = [
     ("grpc.http2.max_ping_strikes", 0),
 ]
 
-Message = TypeVar("Message", pb.Report, pb.Order)
-
-
-class ProtocolError(AcademyError):
-    """The other end sent something that makes no sense."""
+Message = TypeVar("Message", pb.Result, pb.Task)
 
 
 def credentials(token: str) -> tuple[str, str]:
@@ -63,9 +61,9 @@ def read_vector(head: Message, following: Iterator[Message], size: int) -> Vecto
         chunk = message.chunk if message and not message.WhichOneof("kind") else b""
 
 
-def hello(stage: str, index: int, layout: Layout) -> pb.Report:
+def hello(stage: str, index: int, layout: Layout) -> pb.Result:
     shapes = {name: pb.Shape(sides=shape) for name, shape in layout.shapes.items()}
-    return pb.Report(hello=pb.Hello(stage=stage, index=index, shapes=shapes))
+    return pb.Result(hello=pb.Hello(stage=stage, index=index, shapes=shapes))
 
 
 def read_layout(message: pb.Hello) -> Layout:
@@ -75,54 +73,103 @@ def read_layout(message: pb.Hello) -> Layout:
     return layout
 
 
-def played(update: Update) -> Iterator[pb.Report]:
-    message = pb.Played(
-        steps=update.steps,
-        episodes=_episode_messages(update.episodes),
-        losses=update.losses,
-        seconds=update.seconds,
-        functions_seen=update.functions_seen,
-        game_restarts=update.game_restarts,
+def task_messages(task: Task) -> Iterable[pb.Task]:
+    match task:
+        case InitWeights():
+            return [pb.Task(init_weights=pb.InitWeights())]
+        case Learn():
+            learn = pb.Learn(
+                hyperparameters=task.hyperparameters.model_dump(),
+                phase=task.phase,
+                generation=task.generation,
+                opponent=task.opponent,
+                anchor=task.anchor,
+                unit_bonus=task.unit_bonus,
+            )
+            return with_vector(pb.Task(learn=learn), task.weights)
+        case Evaluate():
+            functions = () if task.functions is None else {0, *task.functions}
+            evaluate = pb.Evaluate(
+                episodes=task.episodes, seed=task.seed, opponent=task.opponent, functions=functions
+            )
+            return with_vector(pb.Task(evaluate=evaluate), task.weights)
+
+
+def read_task(head: pb.Task, following: Iterator[pb.Task], size: int) -> Task:
+    if head.HasField("init_weights"):
+        return InitWeights()
+    weights = read_vector(head, following, size)
+    if head.HasField("evaluate"):
+        asked = head.evaluate
+        functions = frozenset(asked.functions) or None
+        return Evaluate(weights, asked.episodes, asked.seed, asked.opponent, functions)
+    learn = head.learn
+    return Learn(
+        weights,
+        Hyperparameters(**learn.hyperparameters),
+        Phase(learn.phase),
+        learn.generation,
+        learn.opponent,
+        learn.anchor,
+        dict(learn.unit_bonus),
     )
-    return with_vector(pb.Report(played=message), update.gradient)
 
 
-def read_update(message: pb.Played, gradient: Vector) -> Update:
-    if message.steps > MOST_STEPS:
+def result_messages(result: Result) -> Iterable[pb.Result]:
+    match result:
+        case Update():
+            fields = vars(result) | {"episodes": _episode_messages(result.episodes)}
+            gradient = fields.pop("gradient")
+            return with_vector(pb.Result(update=pb.Update(**fields)), gradient)
+        case Evaluation():
+            evaluation = pb.Evaluation(
+                episodes=_episode_messages(result.episodes),
+                game_version=result.game_version,
+                behaviour=result.behaviour,
+            )
+            return [pb.Result(evaluation=evaluation)]
+        case _:
+            return with_vector(pb.Result(weights=pb.Weights()), result)
+
+
+def read_result(head: pb.Result, following: Iterator[pb.Result], size: int) -> Result:
+    match head.WhichOneof("kind"):
+        case "weights":
+            return read_vector(head, following, size)
+        case "update":
+            return _read_update(head.update, read_vector(head, following, size))
+        case "evaluation":
+            return _read_evaluation(head.evaluation)
+    raise ProtocolError("Expected a result.")
+
+
+def _read_update(message: pb.Update, gradient: Vector) -> Update:
+    if max(message.steps, message.finished) > MOST_STEPS:
         raise ProtocolError(f"An unroll has at most {MOST_STEPS} steps, not {message.steps}.")
     if max(message.functions_seen, default=0) >= len(FUNCTIONS):
         raise ProtocolError(f"There is no function {max(message.functions_seen)}.")
     return Update(
         gradient=gradient,
         steps=message.steps,
-        episodes=read_episodes(message.episodes),
+        finished=message.finished,
+        episodes=_read_episodes(message.episodes),
         losses=dict(message.losses),
+        diagnostics=dict(message.diagnostics),
         seconds=dict(message.seconds),
         functions_seen=frozenset(message.functions_seen),
         game_restarts=message.game_restarts,
+        rehearsed=message.rehearsed,
     )
 
 
-def evaluated(evaluation: Evaluation) -> pb.Report:
-    episodes, version = _episode_messages(evaluation.episodes), evaluation.game_version
-    return pb.Report(
-        evaluated=pb.Evaluated(
-            episodes=episodes, game_version=version, behaviour=evaluation.behaviour
-        )
-    )
-
-
-def read_evaluation(message: pb.Evaluated) -> Evaluation:
+def _read_evaluation(message: pb.Evaluation) -> Evaluation:
     if not all(map(math.isfinite, message.behaviour.values())):
         raise ProtocolError("A figure of behaviour is not finite.")
-    return Evaluation(
-        read_episodes(message.episodes),
-        message.game_version or None,
-        behaviour=dict(message.behaviour),
-    )
+    episodes, version = _read_episodes(message.episodes), message.game_version or None
+    return Evaluation(episodes, version, behaviour=dict(message.behaviour))
 
 
-def read_episodes(messages: Iterable[pb.Episode]) -> list[Episode]:
+def _read_episodes(messages: Iterable[pb.Episode]) -> list[Episode]:
     episodes = [Episode(each.score, each.steps, each.outcome, each.opponent) for each in messages]
     if not all(math.isfinite(episode.score) for episode in episodes):
         raise ProtocolError("An episode's score is not finite.")

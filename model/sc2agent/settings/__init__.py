@@ -2,10 +2,12 @@
 
 from sc2agent.settings.defaults import with_defaults
 from sc2agent.settings.learner import (
+    AlgorithmSpec,
     GameSpec,
     Hyperparameters,
-    LearnerSpec,
     NetworkSpec,
+    PpoSpec,
+    RolloutSpec,
     SupervisionSpec,
 )
 from sc2agent.settings.server import EvaluationSpec, OptimizerSpec, SavingSpec, ScheduleSpec
@@ -16,13 +18,15 @@ __all__ = [
     "PRETRAINED",
     "SCRATCH",
     "SCRIPTED",
+    "AlgorithmSpec",
     "EvaluationSpec",
     "Frozen",
     "GameSpec",
     "Hyperparameters",
-    "LearnerSpec",
     "NetworkSpec",
     "OptimizerSpec",
+    "PpoSpec",
+    "RolloutSpec",
     "SavingSpec",
     "ScheduleSpec",
     "StageSettings",

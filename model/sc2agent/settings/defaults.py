@@ -118,3 +118,9 @@ def with_defaults(given: Mapping[str, Any]) -> StageSettings:
             defaults |= then
             stage = StageSettings.model_validate({**defaults, **given})
     return StageSettings.model_validate({**defaults, **given})
+
+
+def rehearsal_settings(stage: StageSettings, map: str) -> StageSettings:
+    """How a stage rehearses another map: by its own algorithm, with that map's defaults."""
+    shared = {"name", "steps", "game", "network", "algorithm", "critic"}
+    return with_defaults({**stage.model_dump(include=shared), "map": map})

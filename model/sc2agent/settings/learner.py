@@ -1,5 +1,6 @@
-"""The settings that an actor's learner needs."""
+"""The settings that an actor needs."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
@@ -12,6 +13,8 @@ from sc2sim.catalog import MAPS
 Network = Literal["compact", "Baseline", "PlusFC", "PlusConv"]
 Game = Literal["sim", "starcraft"]
 Reward = Literal["score", "win_loss"]
+Algorithm = Literal["a3c", "ppo"]
+Critic = Literal["shared", "separate"]
 Exploration = Literal["sample", "epsilon_greedy"]
 
 #: pysc2's names. Whether a game has a given level or race is for that game to say.
@@ -35,6 +38,13 @@ MapName = Annotated[str, one_of(MAPS, "map")]
 BotLevel = Annotated[str, one_of(BOT_LEVELS, "bot level")]
 
 
+def function_ids(names: Iterable[str] | None) -> frozenset[int] | None:
+    """The ids of those of the names that this version knows. None stays None."""
+    if names is None:
+        return None
+    return frozenset(FUNCTION_IDS[name] for name in names if name in FUNCTION_IDS)
+
+
 class NetworkSpec(Frozen):
     """What it takes to rebuild a network and feed it. Stored with every checkpoint."""
 
@@ -42,6 +52,8 @@ class NetworkSpec(Frozen):
     """`compact`, or one of the paper's: `Baseline`, `PlusFC`, `PlusConv`."""
     lstm: bool = False
     """Whether the network has an LSTM core."""
+    critic: Annotated[Critic, one_of(get_args(Critic), "critic")] = "shared"
+    """Whether the value reads the policy's torso (`shared`), or has one of its own (`separate`)."""
     screen: Size = (64, 64)
     """The screen's resolution."""
     minimap: Size = (32, 32)
@@ -105,6 +117,8 @@ class Hyperparameters(Frozen):
 
     learning_rate: float = Field(1e-3, ge=0, le=1)
     """The optimiser's step size."""
+    critic_learning_rate: float = Field(1e-3, ge=0, le=1)
+    """The step size of a `separate` critic, whose gradient is also clipped apart."""
     discount: float = Field(0.99, ge=0, le=1)
     """The discount per agent step."""
     gae_lambda: float = Field(0.8, ge=0, le=1)
@@ -112,15 +126,21 @@ class Hyperparameters(Frozen):
     entropy: float = Field(0.02, ge=0)
     """The weight of the entropy bonus."""
     target_balance: float = Field(0.02, ge=0)
-    """How hard `compact`'s clicks are pulled toward equal odds for own units, others and ground."""
+    """How hard `compact`'s clicks are pulled toward equal shares for ours, others and ground."""
     value_weight: float = Field(2.0, ge=0)
     """The weight of the value loss."""
     value_coupling: float = Field(1.0, ge=0, le=1)
-    """The share of the value's gradient that reaches the layers it shares with the policy."""
+    """The share of a `shared` critic's gradient that reaches the policy's torso."""
     policy_weight: float = Field(1.0, ge=0)
     """The weight of the policy gradient, with its entropy bonus and `target_balance`."""
+    ppo_clip: float = Field(0.2, gt=0, le=1)
+    """Under `ppo`, how far an action's probability may move from the one it was played with."""
+    anchor_weight: float = Field(0.0, ge=0)
+    """The weight of the KL divergence from the policy with which reinforcement learning began."""
     imitation: float = Field(1.0, ge=0)
     """The first weight of the teacher's loss. While it is 1 or more, the policy only imitates."""
+    label_smoothing: float = Field(0.0, ge=0, lt=1)
+    """The share of each of a teacher's labels that is spread over all options."""
     reward_scale: float = Field(1.0, gt=0)
     """Multiplies rewards for learning. Scores are never scaled."""
     epsilon: float = Field(0.0, ge=0, le=1)
@@ -128,26 +148,42 @@ class Hyperparameters(Frozen):
     shaping_workers: float = 0.0
     """The shaping potential of each worker, in raw reward."""
     shaping_army: float = 0.0
-    """That of each unit of supply that the army takes."""
+    """The shaping potential of each unit of army supply."""
     shaping_supply: float = 0.0
-    """That of each unit of supply that structures provide."""
+    """The shaping potential of each unit of supply that structures provide."""
     shaping_structures: float = 0.0
-    """That of each mineral's worth of finished structures."""
+    """The shaping potential of each mineral's worth of finished structures."""
     shaping_kills: float = 0.0
-    """That of each mineral's worth of what the agent has destroyed."""
+    """The shaping potential of each mineral's worth of what the agent has destroyed."""
 
 
-class LearnerSpec(Frozen):
-    """How an actor turns play into a gradient."""
+class AlgorithmSpec(Frozen):
+    """How an actor turns a trajectory into gradients."""
+
+    algorithm: Annotated[Algorithm, one_of(get_args(Algorithm), "algorithm")] = "a3c"
+    """`a3c` takes one gradient from each unroll. `ppo` takes several, under a clipped ratio."""
+    normalize_advantages: bool = True
+    """Whether each unroll's advantages are scaled to mean 0 and deviation 1."""
+
+
+class PpoSpec(AlgorithmSpec):
+    """How `ppo` reuses a trajectory."""
+
+    ppo_epochs: Count = Field(2, ge=1, le=64)
+    """The passes over each unroll."""
+    ppo_minibatch: Count = Field(1024, ge=1, le=2**22)
+    """About how many steps go into one gradient."""
+
+
+class RolloutSpec(Frozen):
+    """What an actor plays, and how."""
 
     games_per_actor: Count = Field(64, ge=1, le=4096)
     """The games that each actor plays side by side."""
     unroll: Count = Field(16, ge=1, le=1024)
-    """The steps of each game that go into one gradient."""
+    """The steps of each game in one trajectory."""
     exploration: Annotated[Exploration, one_of(get_args(Exploration), "exploration")] = "sample"
     """`sample` from the policy, or the paper's `epsilon_greedy`."""
-    normalize_advantages: bool = True
-    """Whether each batch of advantages is scaled to mean 0 and deviation 1."""
     functions: Annotated[tuple[FunctionName, ...] | None, ONE_OR_MORE] = None
     """If given, the only pysc2 functions that the policy may call."""
     teacher: str | None = Field(None, min_length=1)
@@ -155,7 +191,7 @@ class LearnerSpec(Frozen):
     use_teachers: bool = True
     """`false` makes as if no `teacher` had been named. `--no-teachers` sets it for all stages."""
     imitation_unroll: Count = Field(8, ge=1, le=1024)
-    """The longest `unroll` while `imitation` outweighs A3C. It needs no view of what follows."""
+    """The longest `unroll` while `imitation` outweighs the reward. It needs no long view."""
     rehearse: Annotated[tuple[MapName, ...], ONE_OR_MORE] = ()
     """Other maps to keep in practice. They take turns."""
     rehearsal_share: float = Field(0.1, ge=0, le=0.9)

@@ -26,7 +26,7 @@ class OptimizerSpec(Frozen):
     max_staleness: Count | None = Field(None, ge=0)
     """A gradient more updates old than this is dropped. `null` allows 10 per live actor."""
     full_step_staleness: Count | None = Field(8, ge=1)
-    """A gradient `n` times as old as this takes `1/n` of a step. `null` always takes all."""
+    """A gradient `n` times as old as this moves the weights `1/n` as far. `null` never damps."""
 
 
 class ScheduleSpec(Frozen):
@@ -37,21 +37,21 @@ class ScheduleSpec(Frozen):
     learning_rate_decay: float = Field(0.9, ge=0, le=1)
     """The share of `learning_rate` that is gone when the budget is spent. 0 keeps it constant."""
     entropy_decay: float = Field(0.0, ge=0, le=1)
-    """The same for `entropy`."""
+    """The share of `entropy` that is gone when the budget is spent."""
     target_balance_decay: float = Field(0.0, ge=0, le=1)
-    """The same for `target_balance`."""
+    """The share of `target_balance` that is gone when the budget is spent."""
     epsilon_decay: float = Field(0.0, ge=0, le=1)
-    """The same for `epsilon`."""
+    """The share of `epsilon` that is gone when the budget is spent."""
     epsilon_spread: float = Field(10.0, ge=1)
     """The first actor's `epsilon` over the last one's. Those between are spaced geometrically."""
     warmup_updates: Count = Field(0, ge=0)
     """The learning rate rises from 0 over this many first updates."""
     value_warmup: float = Field(0.0, ge=0, le=1)
-    """The first share of the budget, in which A3C trains only the value's own layers."""
+    """The first share of the budget, in which only the critic learns."""
     imitation_share: float = Field(0.5, gt=0, le=1)
     """The first share of the budget, which has the teacher."""
     imitation_fade: float = Field(0.5, ge=0, le=1)
-    """The last share of those steps, over which `imitation` falls to 0 and A3C takes over."""
+    """The last share of those steps, over which `imitation` falls to 0 and RL takes over."""
     imitation_learning_rate: float = Field(3e-3, ge=0, le=1)
     """The step size while `imitation` is 1. It gives way to `learning_rate` as that falls."""
     ladder_games: Count = Field(64, ge=1, le=10_000)
@@ -64,9 +64,9 @@ class EvaluationSpec(Frozen):
     """How a stage is judged, and what happens when it gets worse."""
 
     target: float | None = None
-    """The stage ends early once an evaluation's mean reaches this."""
+    """The stage ends early once the best's confirmed score reaches this."""
     require: float | None = None
-    """The run fails if the stage's best evaluation stays below this."""
+    """The run fails if the best's confirmed score stays below this."""
     eval_every: Count | None = Field(None, ge=1)
     """Agent steps between evaluations. `null` is a tenth of `steps`."""
     eval_episodes: Count = Field(64, ge=1, le=10_000)

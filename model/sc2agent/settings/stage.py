@@ -6,7 +6,7 @@ from typing import Literal, Self, TypeVar
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from sc2agent.settings.learner import GameSpec, Hyperparameters, LearnerSpec, NetworkSpec
+from sc2agent.settings.learner import GameSpec, Hyperparameters, NetworkSpec, PpoSpec, RolloutSpec
 from sc2agent.settings.names import stage_name
 from sc2agent.settings.population import COUNTED_UNITS, LeagueSpec, PopulationSpec
 from sc2agent.settings.server import EvaluationSpec, OptimizerSpec, SavingSpec, ScheduleSpec
@@ -18,7 +18,7 @@ MOST_ACTORS = 1024
 LARGEST_SEED = 2**30 - 1
 
 Part = TypeVar("Part", bound=Frozen)
-SeedUse = Literal["weights", "training", "evaluation"]
+SeedUse = Literal["weights", "training", "evaluation", "confirmation"]
 
 # Each use draws its seeds from a range of its own, above any that a user can give.
 _SEED_RANGE = 2**28
@@ -26,6 +26,7 @@ _FIRST_SEED = {
     "weights": 4 * _SEED_RANGE,
     "training": 5 * _SEED_RANGE,
     "evaluation": 6 * _SEED_RANGE,
+    "confirmation": 7 * _SEED_RANGE,
 }
 
 
@@ -67,7 +68,8 @@ class StageSettings(
     ScheduleSpec,
     OptimizerSpec,
     Hyperparameters,
-    LearnerSpec,
+    PpoSpec,
+    RolloutSpec,
     NetworkSpec,
     GameSpec,
     StageSpec,

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 
+from sc2academy.fleets.inline import InlineFleet
 from sc2academy.fleets.kubernetes import PodSettings
 from sc2academy.fleets.local import LocalFleet
 from sc2academy.fleets.protocol import Fleet
 
-FLEETS = ("local", "kubernetes")
+FLEETS = ("local", "inline", "kubernetes")
 
 
 def open_fleet(name: str, pods: PodSettings, labels: Mapping[str, str] | None = None) -> Fleet:
     if name == "local":
         return LocalFleet()
+    if name == "inline":
+        return InlineFleet()
     from sc2academy.fleets.kubernetes.fleet import KubernetesFleet  # Its client is slow to load.
 
     return KubernetesFleet(pods, labels)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sc2academy.fleets import memory
 from sc2academy.fleets.child import Child, fate, last_lines
-from sc2academy.fleets.protocol import FleetError, Notify
+from sc2academy.fleets.protocol import Crew, FleetError, Notify
 from sc2agent.cpus import usable_cpus
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Assignment, Run, Status
@@ -51,7 +51,7 @@ class LocalFleet:
             notify("Preparing the game again, since its process was frozen.")
         raise FleetError(f"Preparing the game was frozen {MOST_DEATHS_IN_A_ROW} times in a row.")
 
-    def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> "LocalCrew":
+    def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
         actors = settings.actors or self.default_actors(settings)
         threads = max(1, usable_cpus() // (actors * (settings.slots or 1)))
         return LocalCrew(assignment, actors, threads, notify)

@@ -3,7 +3,7 @@
 import sys
 
 from sc2academy.fleets.child import exit_with_launcher
-from sc2agent.learning.warm_up import warm_up_learner
+from sc2agent.actor.warm_up import warm_up_learner
 from sc2agent.process import run_program
 
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from sc2agent.networks.compact.units import Feature, Floats, Ints, Units
-from sc2agent.unit_kinds import KINDS
+from sc2agent.unit_kinds import KIND_BY_TYPE, KINDS
 from sc2sim.interface import Observation, Unit
 from sc2sim.jit import kernel
 
@@ -27,18 +27,20 @@ def take_census(observation: Observation, everyone: Units) -> Floats:
     units = everyone.features
     tallies = np.zeros((len(units), len(_COUNTED), len(Tally)), np.float32)
     builders = np.zeros((len(units), len(_BUILD_ORDERS)), np.float32)
-    _count(observation.units, observation.unit_count, units, tallies, builders)
+    _count(observation.units, everyone.types, everyone.counts, units, tallies, builders)
     enemies = units[..., Feature.enemy].sum(axis=1, keepdims=True)
     return np.sqrt(np.hstack([tallies.reshape(len(units), -1), builders, enemies], dtype="f4") / 4)
 
 
 @kernel
-def _count(seen: Ints, counts: Ints, units: Floats, tallies: Floats, builders: Floats) -> None:
+def _count(
+    seen: Ints, types: Ints, counts: Ints, units: Floats, tallies: Floats, builders: Floats
+) -> None:
     for row in range(len(units)):
         for slot in range(counts[row]):
             unit = units[row, slot]
             for index, kind in enumerate(_COUNTED):
-                if unit[Feature.own] and unit[kind]:
+                if unit[Feature.own] and KIND_BY_TYPE[types[row, slot]] == kind:
                     _tally(unit, tallies[row, index])
             if unit[Feature.working]:
                 for index, order in enumerate(_BUILD_ORDERS):

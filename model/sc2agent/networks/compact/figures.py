@@ -1,13 +1,9 @@
-"""Describes the player's situation as one vector: resources, clock, selection and head counts."""
+"""Describes the player's situation as one vector: resources, supply, selection and clock."""
 
 import numpy as np
 
-from sc2agent.networks.compact.census import take_census
-from sc2agent.networks.compact.units import Floats, Units
-from sc2agent.unit_kinds import KINDS, kinds_of
+from sc2agent.networks.compact.units import Floats
 from sc2sim.interface import Observation, Panel, Player
-
-_ONE_HOT_KIND = np.eye(len(KINDS), dtype=np.float32)
 
 # A log scale blurs thresholds, so what decides a purchase or an ending also comes on linear scales.
 _MINERAL_SCALES = np.array([150, 500])
@@ -17,8 +13,8 @@ _FREE_SUPPLY_SCALES = np.array([2, 10])
 _LOOP_SCALES = np.array([1920, 2880, 6720, 14400, 28800])
 
 
-def describe_player(observation: Observation, units: Units) -> Floats:
-    """[B, figures]"""
+def describe_player(observation: Observation) -> Floats:
+    """[B, scalars]"""
     player, panel = observation.player, observation.panel
     free_supply = player[:, Player.food_cap] - player[:, Player.food_used]
     counts = [
@@ -33,9 +29,6 @@ def describe_player(observation: Observation, units: Units) -> Floats:
         _saturate(player[:, Player.vespene], _GAS_SCALES),
         _saturate(free_supply, _FREE_SUPPLY_SCALES),
         _saturate(observation.game_loop, _LOOP_SCALES),
-        _ONE_HOT_KIND[kinds_of(panel[:, Panel.unit_type])],
-        units.focus,
-        take_census(observation, units),
     ]
     return np.concatenate(parts, axis=1, dtype=np.float32)
 

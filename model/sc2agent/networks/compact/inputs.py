@@ -3,6 +3,7 @@
 import numpy as np
 
 from sc2agent.networks.aims import MINIMAP, SCREEN, Aims
+from sc2agent.networks.compact.census import take_census
 from sc2agent.networks.compact.figures import describe_player
 from sc2agent.networks.compact.minimap import MINIMAP_LAYERS, describe_minimap
 from sc2agent.networks.compact.room import find_room
@@ -10,7 +11,8 @@ from sc2agent.networks.compact.screen import describe_screen
 from sc2agent.networks.compact.shortlist import shortlisted, slots_for
 from sc2agent.networks.compact.units import describe_units, relate_to_each_other
 from sc2agent.settings import NetworkSpec
-from sc2sim.interface import Interface, Observation
+from sc2agent.unit_kinds import type_rows
+from sc2sim.interface import Interface, Observation, Panel
 
 MOST_UNITS = 128
 
@@ -26,11 +28,15 @@ def describe(observation: Observation, aims: Aims, spec: NetworkSpec) -> dict[st
     relate_to_each_other(units.features, units.counts)
     minimap = describe_minimap(observation.minimap, aims[:, MINIMAP].copy())
     return {
+        "types": units.types,
         "units": units.features,
         "pixels": units.pixels,
         "room": room,
         "screen_cells": describe_screen(everyone, room),
         "minimap_cells": minimap.cells,
         "landmarks": minimap.landmarks,
-        "figures": describe_player(observation, everyone),
+        "player": describe_player(observation),
+        "selected_type": type_rows(observation.panel[:, Panel.unit_type]),
+        "focus": everyone.focus,
+        "unit_counts": take_census(observation, everyone),
     }

@@ -12,8 +12,9 @@ from sc2agent.networks.compact.pointer import GroundPointer, MinimapPointer, Uni
 from sc2agent.networks.compact.screen import ScreenCell
 from sc2agent.networks.compact.units import Feature, Floats, Ints
 from sc2agent.networks.heads import FunctionTable, logits_layer
-from sc2agent.networks.network import Inputs, Network, Tensors
+from sc2agent.networks.network import Inputs, Network, Tensors, Torso
 from sc2agent.settings import NetworkSpec
+from sc2agent.unit_kinds import first_embedding
 from sc2sim.interface import Interface, Observation
 
 UNIT_WIDTH = 48
@@ -25,39 +26,37 @@ def _hidden(units: int, name: str) -> keras.layers.Dense:
     return keras.layers.Dense(units, activation="relu", name=name)
 
 
-class CompactNetwork(Network):
-    """Each unit goes through one small MLP; pooled, they give the context, and each is a target."""
+class UnitTypes(keras.layers.Layer):
+    """An embedding of unit types, with a row for each of the game's ids."""
 
-    context_width = 128
-    prefers_xla = True
+    def __init__(self) -> None:
+        super().__init__(name="unit_types")
+        first = first_embedding()
+        self.vectors = self.add_weight(shape=first.shape, initializer="zeros", name="vectors")
+        self.vectors.assign(first)
+
+    def call(self, types: tf.Tensor) -> tf.Tensor:
+        return tf.gather(self.vectors, types)
+
+
+class CompactTorso(Torso):
+    """Each unit goes through one small MLP. Pooled, the results give the context."""
+
+    width = 128
 
     def __init__(self, spec: NetworkSpec) -> None:
         super().__init__(spec)
+        self.unit_types = UnitTypes()
         self.unit_layers = [_hidden(UNIT_WIDTH, f"unit_{i}") for i in range(2)]
         self.overview = _hidden(32, "overview")
         self.available = FunctionTable(16, scale=0.1, name="available")
         self.last_function = FunctionTable(16, scale=0.3, name="last_function")
-        self.context = keras.layers.Dense(self.context_width, name="context")
-        self.value_layers = [_hidden(64, "value_hidden"), logits_layer(1, "value")]
-        self.function_head = FunctionTable(self.context_width + 1, 0.003, name="function_head")
-        self.arguments = keras.layers.Dense(ARGUMENT_WIDTH, name="arguments")
-        self.chosen_function = FunctionTable(ARGUMENT_WIDTH, scale=0.5, name="chosen_function")
-        self.pointers = {
-            "screen": UnitPointer(spec.screen, UNIT_WIDTH, "screen"),
-            "screen2": GroundPointer(spec.screen, "screen_cells", len(ScreenCell), "screen2"),
-            "minimap": MinimapPointer(spec.minimap, "minimap"),
-        }
+        self.context = keras.layers.Dense(self.width, name="context")
 
-    @property
-    def interface(self) -> Interface:
-        return interface_for(self.spec)
-
-    def encode_observation(self, observation: Observation, aims: Aims) -> Inputs:
-        return describe(observation, aims, self.spec)
-
-    def torso(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
+    def summarize(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
         units = inputs["units"]
-        keys = self.unit_layers[1](self.unit_layers[0](units))
+        described = tf.concat([self.unit_types(inputs["types"]), units], axis=-1)
+        keys = self.unit_layers[1](self.unit_layers[0](described))
         other = units[..., Feature.enemy] + units[..., Feature.neutral]
         selected, own, nearest = (
             units[..., flag] for flag in (Feature.selected, Feature.own, Feature.nearest)
@@ -74,7 +73,10 @@ class CompactNetwork(Network):
         summary = [
             tf.reshape(pools @ keys, (-1, len(_POOLS) * UNIT_WIDTH)),
             tf.math.log1p(counts) / 2,
-            inputs["figures"],
+            inputs["player"],
+            self.unit_types(inputs["selected_type"]),
+            inputs["focus"],
+            inputs["unit_counts"],
             self.overview(minimap / 2),
             _bearings(inputs["landmarks"]),
             tf.cast(inputs["available"], tf.float32) @ self.available(functions),
@@ -87,6 +89,32 @@ class CompactNetwork(Network):
             **dict(zip(_POOLS, tf.unstack(shares, axis=1), strict=True)),
         }
         return tf.nn.relu(_standardized(self.context(scene["summary"]))), scene
+
+
+class CompactNetwork(Network):
+    """Points at a unit, or at a cell of the ground and then a spot within it."""
+
+    torso_type = CompactTorso
+    prefers_xla = True
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        self.value_layers = [_hidden(64, "value_hidden"), logits_layer(1, "value")]
+        self.function_head = FunctionTable(self.torso.width + 1, 0.003, name="function_head")
+        self.arguments = keras.layers.Dense(ARGUMENT_WIDTH, name="arguments")
+        self.chosen_function = FunctionTable(ARGUMENT_WIDTH, scale=0.5, name="chosen_function")
+        self.pointers = {
+            "screen": UnitPointer(spec.screen, UNIT_WIDTH, "screen"),
+            "screen2": GroundPointer(spec.screen, "screen_cells", len(ScreenCell), "screen2"),
+            "minimap": MinimapPointer(spec.minimap, "minimap"),
+        }
+
+    @property
+    def interface(self) -> Interface:
+        return interface_for(self.spec)
+
+    def encode_observation(self, observation: Observation, aims: Aims) -> Inputs:
+        return describe(observation, aims, self.spec)
 
     def value_features(self, context: tf.Tensor, scene: Tensors) -> tf.Tensor:
         # Normalising takes sizes out of the context, and a value depends on them.
@@ -112,8 +140,8 @@ class CompactNetwork(Network):
     def point_choices(self, name: str, pixels: Ints, inputs: Inputs) -> Ints:
         return self.pointers[name].choices_for(pixels, inputs)
 
-    def odds_by_pixel(self, name: str, odds: Floats, inputs: Inputs) -> Floats:
-        return self.pointers[name].odds_by_pixel(odds, inputs)
+    def probs_by_pixel(self, name: str, probs: Floats, inputs: Inputs) -> Floats:
+        return self.pointers[name].probs_by_pixel(probs, inputs)
 
 
 def _bearings(landmarks: tf.Tensor) -> tf.Tensor:

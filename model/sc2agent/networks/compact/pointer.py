@@ -52,11 +52,11 @@ class GroundPointer(keras.layers.Layer):
         cell, spot = y // SUBGRID * GRID + x // SUBGRID, y % SUBGRID * SUBGRID + x % SUBGRID
         return np.stack([cell, spot], axis=1)
 
-    def odds_by_pixel(self, odds: Floats, inputs: Inputs) -> Floats:
-        """Spreads each cell's odds evenly, since only the chosen cell's spots are ever scored."""
+    def probs_by_pixel(self, probs: Floats, inputs: Inputs) -> Floats:
+        """Spreads each cell's share evenly, since only the chosen cell's spots are ever scored."""
         columns, rows = (np.arange(side) * GRID // side for side in self._size)
         cells = rows[:, None] * GRID + columns
-        return odds[:, cells] / np.bincount(cells.ravel())[cells].astype(np.float32)
+        return probs[:, cells] / np.bincount(cells.ravel())[cells].astype(np.float32)
 
     def _cell_logits(self, queries: Tensors, scene: Tensors) -> tf.Tensor:
         by_content = tf.reduce_sum(scene[self._cells] * queries["cell_query"][:, :, None], axis=1)
@@ -119,10 +119,10 @@ class UnitPointer(GroundPointer):
         choices[:, 0] = np.where(hit.any(axis=1), CELLS + hit.argmax(axis=1), choices[:, 0])
         return choices
 
-    def odds_by_pixel(self, odds: Floats, inputs: Inputs) -> Floats:
-        by_pixel = super().odds_by_pixel(odds, inputs)
+    def probs_by_pixel(self, probs: Floats, inputs: Inputs) -> Floats:
+        by_pixel = super().probs_by_pixel(probs, inputs)
         x, y = np.moveaxis(inputs["pixels"], -1, 0)
-        np.add.at(by_pixel, (np.arange(len(odds))[:, None], y, x), odds[:, CELLS:])
+        np.add.at(by_pixel, (np.arange(len(probs))[:, None], y, x), probs[:, CELLS:])
         return by_pixel
 
 

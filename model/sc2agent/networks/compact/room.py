@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sc2agent.networks.compact.grid import CELLS, GRID, SIDE, SPOTS, SUBGRID
 from sc2agent.networks.compact.units import HALF_SCREEN, Feature, Floats, Ints, Units
-from sc2agent.unit_kinds import FOOTPRINTS
+from sc2agent.unit_kinds import FOOTPRINTS, KIND_BY_TYPE
 from sc2sim.jit import kernel
 
 #: Half the sides of a Supply Depot, a Barracks and a Command Center, in world units.
@@ -22,7 +22,7 @@ def find_room(units: Units, screen: tuple[int, int]) -> Room:
     """[B, CELLS, SPOTS]: how many of the SIZES fit."""
     rows = len(units.counts)
     room = np.full((rows, SIDE, SIDE), len(SIZES), np.uint8)
-    _find(units.features, units.counts, *_geometry(screen), room)
+    _find(units.types, units.features, units.counts, *_geometry(screen), room)
     by_cell = room.reshape(rows, GRID, SUBGRID, GRID, SUBGRID).swapaxes(2, 3)
     return by_cell.reshape(rows, CELLS, SPOTS)
 
@@ -37,13 +37,15 @@ def _geometry(screen: tuple[int, int]) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _find(units: Floats, counts: Ints, edges: Floats, spots: Floats, room: Room) -> None:
+def _find(
+    types: Ints, units: Floats, counts: Ints, edges: Floats, spots: Floats, room: Room
+) -> None:
     for row in range(len(units)):
-        for unit in units[row, : counts[row]]:
-            for kind in range(len(FOOTPRINTS)):
-                if FOOTPRINTS[kind, 0] and unit[kind]:
-                    x, y = unit[Feature.x] * edges[0], unit[Feature.y] * edges[1]
-                    _stamp(x, y, FOOTPRINTS[kind], spots, room[row])
+        for slot in range(counts[row]):
+            unit, footprint = units[row, slot], FOOTPRINTS[KIND_BY_TYPE[types[row, slot]]]
+            if footprint[0]:
+                x, y = unit[Feature.x] * edges[0], unit[Feature.y] * edges[1]
+                _stamp(x, y, footprint, spots, room[row])
 
 
 @kernel

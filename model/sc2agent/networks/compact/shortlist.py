@@ -6,17 +6,14 @@ The network's work grows with the slots, and a twentieth SCV on its way to the m
 import numpy as np
 
 from sc2agent.networks.compact.units import Feature, Units
-from sc2agent.unit_kinds import KINDS
+from sc2agent.unit_kinds import KIND_BY_TYPE
 
 # Each number of slots costs one compilation.
 FEW_SLOTS, MOST_SLOTS = 4, 32
 
-_NOTABLE = np.zeros(len(KINDS) + len(Feature), np.float32)
+_NOTABLE = np.zeros(len(Feature), np.float32)
 _NOTABLE[[Feature.idle, Feature.selected, Feature.nearest, Feature.weakest]] = 2
 _NOTABLE[[Feature.unbuilt, Feature.damage]] = 4
-_GROUP = np.zeros_like(_NOTABLE)
-_GROUP[: len(KINDS)] = 2 * np.arange(1, len(KINDS) + 1)
-_GROUP[Feature.enemy] = 1
 _APART = 64  # More than any two units' urgencies differ by.
 
 
@@ -31,7 +28,9 @@ def shortlisted(units: Units) -> Units:
     if slots <= MOST_SLOTS:
         return units
     urgency = features @ _NOTABLE - np.hypot(features[..., Feature.x], features[..., Feature.y])
-    group, row = features @ _GROUP, np.arange(rows)[:, None]
+    group = 2 * (KIND_BY_TYPE[units.types] + 1) + features[..., Feature.enemy]
+    group *= np.arange(slots) < units.counts[:, None]
+    row = np.arange(rows)[:, None]
     order = np.argsort(_APART * group - urgency)
     group, place = group[row, order], np.arange(slots)
     begins = np.diff(group, prepend=-1) != 0
@@ -39,4 +38,6 @@ def shortlisted(units: Units) -> Units:
     turn[group == 0] = slots  # The empty slots.
     kept = order[row, np.argsort(turn * slots + place)[:, :MOST_SLOTS]]
     counts = np.minimum(units.counts, MOST_SLOTS)
-    return Units(features[row, kept], units.pixels[row, kept], units.focus, counts)
+    return Units(
+        units.types[row, kept], features[row, kept], units.pixels[row, kept], units.focus, counts
+    )

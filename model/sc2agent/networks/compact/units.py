@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.networks.aims import NOWHERE
-from sc2agent.unit_kinds import KINDS, kinds_of
+from sc2agent.unit_kinds import FLIES, type_rows
 from sc2sim.interface import Alliance, Observation, Unit
 from sc2sim.jit import kernel
 
@@ -23,9 +23,9 @@ Ints = NDArray[np.int32]
 
 
 class Feature(IntEnum):
-    """The columns that follow a unit's one-hot kind."""
+    """A unit's columns. Checkpoints depend on this order."""
 
-    own = len(KINDS)
+    own = 0
     enemy = auto()
     neutral = auto()
     selected = auto()
@@ -58,9 +58,10 @@ class Feature(IntEnum):
     isolation = auto()  # From its own side.
     contact = auto()  # With the nearest unit of another side.
     cover = auto()  # By the nearest of our units that are not selected.
+    shield = auto()
+    energy = auto()
+    flying = auto()
 
-
-FEATURES = len(KINDS) + len(Feature)
 
 # pysc2 reports an order as the id of its raw function, general or specific.
 _ORDER_FEATURE = np.full(1024, Feature.working, np.int32)
@@ -72,7 +73,8 @@ _ORDER_FEATURE[[103, 362]] = Feature.returning
 
 @dataclass(frozen=True)
 class Units:
-    features: Floats  # [B, slots, FEATURES], zero in empty slots.
+    types: Ints  # [B, slots]: the game's ids, and 0 in empty slots.
+    features: Floats  # [B, slots, Feature], zero in empty slots.
     pixels: Ints  # [B, slots, (x, y)]: where to click, always on screen.
     focus: Floats  # [B, (x, y)]: the centre of the selected units, or else of all our own.
     counts: Ints  # [B]: how many slots are filled.
@@ -81,26 +83,26 @@ class Units:
 def describe_units(
     observation: Observation, aim: Ints, screen: tuple[int, int], slots: int
 ) -> Units:
-    """All but the last four features, which `relate_to_each_other` fills in."""
+    """All features but those from `crowding` to `cover`, which `relate_to_each_other` adds."""
     rows = len(observation.units)
     described = Units(
-        np.zeros((rows, slots, FEATURES), np.float32),
+        type_rows(observation.units[:, :slots, Unit.unit_type]),
+        np.zeros((rows, slots, len(Feature)), np.float32),
         np.zeros((rows, slots, 2), np.int32),
         np.zeros((rows, 2), np.float32),
         observation.unit_count,
     )
-    kinds = kinds_of(observation.units[:, :slots, Unit.unit_type])
-    _describe(observation.units, kinds, aim, *screen, *vars(described).values())
+    _describe(observation.units, aim, *screen, *vars(described).values())
     return described
 
 
 @kernel
 def _describe(
     units: Ints,
-    kinds: NDArray[np.int8],
     aim: Ints,
     width: int,
     height: int,
+    types: Ints,
     features: Floats,
     pixels: Ints,
     focus: Floats,
@@ -110,7 +112,7 @@ def _describe(
         present = features[row, : counts[row]]
         for slot in range(counts[row]):
             unit = units[row, slot]
-            present[slot, kinds[row, slot]] = 1
+            present[slot, Feature.flying] = FLIES[types[row, slot]]
             _describe_alone(unit, present[slot])
             _locate(unit, width, height, present[slot], pixels[row, slot])
             present[slot, Feature.aimed_at] = _aimed_at(pixels[row, slot], aim[row], width, height)
@@ -150,6 +152,8 @@ def _describe_alone(unit: Ints, out: Floats) -> None:
     out[Feature.remembered] = unit[Unit.display_type] != 1
     if own or enemy:
         out[Feature.health] = math.sqrt(unit[Unit.health]) / 16
+        out[Feature.shield] = math.sqrt(unit[Unit.shield]) / 16
+        out[Feature.energy] = unit[Unit.energy] / 200
         out[Feature.damage] = 1 - unit[Unit.health_ratio] / 255
     if own:
         orders = unit[Unit.order_length]

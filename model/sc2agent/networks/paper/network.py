@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sc2agent.networks.aims import Aims
 from sc2agent.networks.choices import Chooser
 from sc2agent.networks.heads import FunctionTable, logits_layer
-from sc2agent.networks.network import Inputs, Network, Tensors
+from sc2agent.networks.network import Inputs, Network, Tensors, Torso
 from sc2agent.networks.paper.planes import encode_layers, to_channels
 from sc2agent.settings import NetworkSpec
 from sc2sim.actions import FUNCTIONS, POINT_ARGUMENTS
@@ -31,30 +31,50 @@ TABLE_1 = {
 _LAYERS = {"screen": PAPER_SCREEN_LAYERS, "minimap": PAPER_MINIMAP_LAYERS}
 
 
-class PaperNetwork(Network):
+class PaperTorso(Torso):
     """Convolutions that keep the resolution, flattened into one dense layer.
 
-    As in the paper, arguments don't depend on the function. Unlike there, each point argument has
-    its own 1x1 head, and the flat input has the player's figures beside the available functions.
+    Unlike the paper's, the flat input has the player's figures beside the available functions.
     """
 
-    context_width = 256
-    prefers_xla = False
+    width = 256
 
     def __init__(self, spec: NetworkSpec) -> None:
         super().__init__(spec)
-        architecture = TABLE_1[spec.network]
         self.streams = {
             stream: [
                 keras.layers.Conv2D(
                     channels, size, padding="same", activation="relu", name=f"{stream}_conv_{i}"
                 )
-                for i, (channels, size) in enumerate(architecture.convolutions)
+                for i, (channels, size) in enumerate(TABLE_1[spec.network].convolutions)
             ]
             for stream in _LAYERS
         }
         self.flat = keras.layers.Dense(256, activation="tanh", name="flat")
-        self.shared = keras.layers.Dense(self.context_width, activation="relu", name="shared")
+        self.shared = keras.layers.Dense(self.width, activation="relu", name="shared")
+
+    def summarize(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
+        scene = {
+            stream: _apply(convolutions, to_channels(inputs[stream], _LAYERS[stream]))
+            for stream, convolutions in self.streams.items()
+        }
+        slots = tf.one_hot(inputs["functions"], len(FUNCTIONS))
+        available = tf.cast(inputs["available"], tf.float32) @ slots
+        player = tf.math.log1p(tf.cast(inputs["player"], tf.float32))
+        flat = self.flat(tf.concat([available, player], axis=1))
+        pixels = [tf.reshape(x, (-1, x.shape[1:].num_elements())) for x in scene.values()]
+        return self.shared(tf.concat([*pixels, flat], axis=1)), scene
+
+
+class PaperNetwork(Network):
+    """As in the paper, arguments don't depend on the function. Each point has its own 1x1 head."""
+
+    torso_type = PaperTorso
+    prefers_xla = False
+
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        architecture = TABLE_1[spec.network]
         self.output_layers = {
             output: [
                 keras.layers.Dense(units, activation="relu", name=f"{output}_dense_{i}")
@@ -63,7 +83,7 @@ class PaperNetwork(Network):
             for output in ("value", "policy")
         }
         self.value_head = logits_layer(1, "value")
-        policy_width = (self.context_width, *architecture.output_layers)[-1]
+        policy_width = (self.torso.width, *architecture.output_layers)[-1]
         self.function_head = FunctionTable(policy_width + 1, scale=0.003, name="function_head")
         self.point_heads = {
             name: keras.layers.Conv2D(1, 1, use_bias=False, name=f"{name}_head")
@@ -82,18 +102,6 @@ class PaperNetwork(Network):
             "minimap": encode_layers(observation.minimap, _LAYERS["minimap"]),
             "player": observation.player.copy(),
         }
-
-    def torso(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
-        scene = {
-            stream: _apply(convolutions, to_channels(inputs[stream], _LAYERS[stream]))
-            for stream, convolutions in self.streams.items()
-        }
-        slots = tf.one_hot(inputs["functions"], len(FUNCTIONS))
-        available = tf.cast(inputs["available"], tf.float32) @ slots
-        player = tf.math.log1p(tf.cast(inputs["player"], tf.float32))
-        flat = self.flat(tf.concat([available, player], axis=1))
-        pixels = [tf.reshape(x, (-1, x.shape[1:].num_elements())) for x in scene.values()]
-        return self.shared(tf.concat([*pixels, flat], axis=1)), scene
 
     def value_features(self, context: tf.Tensor, scene: Tensors) -> tf.Tensor:
         return context
@@ -125,9 +133,9 @@ class PaperNetwork(Network):
         width, _ = self._size_of(name)
         return pixels[:, 1:] * width + pixels[:, :1]
 
-    def odds_by_pixel(self, name: str, odds: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
+    def probs_by_pixel(self, name: str, probs: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
         width, height = self._size_of(name)
-        return odds.reshape(-1, height, width)
+        return probs.reshape(-1, height, width)
 
     def _size_of(self, point: str) -> tuple[int, int]:
         return self.spec.minimap if point == "minimap" else self.spec.screen

@@ -1,0 +1,78 @@
+"""An actor's end of its gRPC stream to the parameter server."""
+
+import queue
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Self
+
+import grpc
+
+from sc2agent.checkpoints import Layout
+from sc2agent.errors import AcademyError
+from sc2agent.server import training_pb2 as pb
+from sc2agent.server import training_pb2_grpc, wire
+from sc2agent.tasks import Result, Task
+
+_REFUSALS = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.INVALID_ARGUMENT)
+_OPTIONS = [
+    *wire.KEEPALIVE,
+    ("grpc.enable_http_proxy", 0),  # The token is for the server, whatever proxy the shell names.
+    ("grpc.use_local_subchannel_pool", 1),  # A new connection inherits no back-off.
+    ("grpc.enable_retries", 0),  # Nothing is kept for sending again.
+]
+
+
+class ServerAwayError(AcademyError):
+    """There is no server, or no longer. One may come."""
+
+
+class ActorRefusedError(AcademyError):
+    """The server won't work with this actor."""
+
+
+class RemoteSession:
+    """A `Session` over gRPC. Its tasks end only when the stage does."""
+
+    def __init__(self, address: str, token: str, stage: str, index: int, layout: Layout) -> None:
+        self._size = layout.size
+        self.was_answered = False
+        self.is_waiting = False  # For the server. Any thread may ask.
+        self._outbox: queue.SimpleQueue[Iterable[pb.Result] | None] = queue.SimpleQueue()
+        self._outbox.put([wire.hello(stage, index, layout)])
+        self._channel = grpc.insecure_channel(address, _OPTIONS)
+        results: Iterator[pb.Result] = chain.from_iterable(iter(self._outbox.get, None))
+        stub = training_pb2_grpc.ParameterServerStub(self._channel)
+        self._tasks = stub.Train(results, metadata=[wire.credentials(token)])
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a server has answered, and is still there. Any thread may ask."""
+        return self.was_answered and not self._tasks.done()
+
+    def next_task(self) -> Task | None:
+        self.is_waiting = True
+        try:
+            message = next(self._tasks, None)
+            self.was_answered = True
+            return None if message is None else wire.read_task(message, self._tasks, self._size)
+        except grpc.RpcError as error:
+            if error.code() in _REFUSALS:
+                refusal = f"The server refused this actor. {error.details()}"
+                raise ActorRefusedError(refusal) from None
+            raise ServerAwayError(error.details()) from None
+        finally:
+            self.is_waiting = False
+
+    def submit(self, result: Result) -> None:
+        self._outbox.put(wire.result_messages(result))
+
+    def close(self) -> None:
+        self._tasks.cancel()
+        self._outbox.put(None)
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

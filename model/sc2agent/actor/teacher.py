@@ -1,0 +1,46 @@
+"""Who labels the states that a student has reached: a script, or a network to distil."""
+
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sc2agent.agents.trained import FrozenAgent
+from sc2agent.checkpoints import open_checkpoint
+from sc2agent.games.interfaces import joined, narrowed
+from sc2agent.networks.policy import PolicyState
+from sc2agent.teachers import advise
+from sc2sim.interface import Interface, Observation
+
+
+class Teacher(Protocol):
+    @property
+    def interface(self) -> Interface:
+        """What the game must fill in for student and teacher together."""
+
+    def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
+        """An `Action` row for each environment. To be called once for each step."""
+
+
+class ScriptedTeacher:
+    def __init__(self, map: str, student: Interface) -> None:
+        self._map = map
+        self.interface = joined(student, Interface(student.screen, student.minimap))
+
+    def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
+        return advise(self._map, self.interface, observation, student.last_function)
+
+
+class TrainedTeacher:
+    """Its actions are sampled, so that on average the loss is the cross-entropy from its policy."""
+
+    def __init__(self, agent: str, student: Interface, num_envs: int, seed: int) -> None:
+        # With the student's own seed, it would make the student's own draws.
+        self._agent = FrozenAgent(open_checkpoint(agent), num_envs, seed + 1, student)
+        self.interface = joined(student, self._agent.interface)
+
+    def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
+        agent = self._agent
+        agent.state = replace(student, core=agent.state.core)  # It is the student who acted.
+        return agent.act(narrowed(observation, self.interface, agent.interface))

@@ -1,0 +1,82 @@
+"""The fleet of threads in the launcher's own process, for debugging and for small runs."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sc2academy.fleets.local import LocalFleet
+from sc2academy.fleets.protocol import Crew, FleetError, Notify
+from sc2agent.errors import AcademyError
+from sc2agent.runs import Assignment, Status
+from sc2agent.settings import StageSettings
+
+if TYPE_CHECKING:
+    from sc2agent.server.sessions import TaskQueue
+
+STOP_SECONDS = 120
+
+
+class InlineFleet(LocalFleet):
+    """With `eager`, TensorFlow makes no graphs, so a breakpoint sees the values of each call."""
+
+    def __init__(self, *, eager: bool = False) -> None:
+        self._eager = eager
+
+    def default_actors(self, stage: StageSettings) -> int:
+        return 1
+
+    def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
+        return InlineCrew(assignment, settings, eager=self._eager)
+
+
+class InlineCrew:
+    """The same server and actors as in any fleet, with no gRPC between them. None is restarted."""
+
+    def __init__(self, assignment: Assignment, settings: StageSettings, *, eager: bool) -> None:
+        self._assignment, self._settings, self._eager = assignment, settings, eager
+        self._threads: list[threading.Thread] = []
+        self._failures: list[BaseException] = []
+        self._stop = threading.Event()
+
+    def supervise(self, status: Status) -> None:
+        from sc2agent.server.serve import serve
+
+        if not self._threads:
+            self._start("server", partial(serve, self._assignment, self._actors, None, self._stop))
+        for failure in self._failures:
+            if isinstance(failure, AcademyError):
+                raise FleetError(str(failure))
+            raise failure  # A fault in the code, whose traceback is what this fleet is for.
+
+    def disband(self) -> None:
+        self._stop.set()
+        for thread in self._threads:  # The server is first, and it starts the others.
+            thread.join(STOP_SECONDS)
+
+    @contextmanager
+    def _actors(self, queue: "TaskQueue") -> Iterator[None]:
+        for index in range(self._settings.actors or 1):
+            self._start(f"actor-{index}", partial(self._act, queue, index))
+        yield
+
+    def _act(self, queue: "TaskQueue", index: int) -> None:
+        from sc2agent.actor.actor import make_worker
+        from sc2agent.actor.startup import tensorflow_loaded
+
+        with tensorflow_loaded(self._settings, eager=self._eager):
+            worker = make_worker(self._assignment, self._settings, index)
+            with closing(worker), closing(queue.join(index, worker.layout)) as session:
+                worker.serve(session)
+
+    def _start(self, name: str, work: Callable[[], None]) -> None:
+        def run() -> None:
+            try:
+                work()
+            except BaseException as failure:
+                self._failures.append(failure)
+
+        thread = threading.Thread(target=run, name=name, daemon=True)
+        thread.start()
+        self._threads.append(thread)
