@@ -12,6 +12,7 @@ from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints import Layout
 from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.runs import Assignment, Plan, Run
+from sc2agent.server.checkpointing import flat_weights
 from sc2agent.server.serve import listening, serve
 from sc2agent.settings import with_defaults
 from sc2agent.tasks import Evaluate, InitWeights, Learn
@@ -69,7 +70,14 @@ class Bench(ExitStack):
     def join(self, index=0, shapes=SHAPES, token=None, fresh_seed=0, first_score=FIRST_SCORE):
         layout, token = Layout(shapes), token or self.run.token()
         session = RemoteSession(self.address, token, self.settings.name, index, layout)
-        return Client(self.enter_context(session), layout, fresh_seed, first_score)
+        client = Client(self.enter_context(session), layout, fresh_seed, first_score)
+        client.is_first = self._are_first_weights
+        return client
+
+    def _are_first_weights(self, weights):
+        first = self.stage.checkpoints.all()[0]
+        is_unjudged = not first.manifest.counters.steps and not first.manifest.score
+        return is_unjudged and np.array_equal(weights, flat_weights(first))
 
     def stop(self):
         """Stops the stage as a launcher does, and returns its last status."""
@@ -93,6 +101,7 @@ class Client:
         self.session, self.layout, self._first_score = session, layout, first_score
         self.fresh = np.random.default_rng(fresh_seed).standard_normal(layout.size, np.float32)
         self._task, self._has_just_begun, self.scores_given = None, False, {}
+        self.is_first = lambda weights: False  # For first weights that a successor asks about.
 
     @property
     def task(self):
@@ -106,7 +115,7 @@ class Client:
                 if is_confirmation(task) and task.weights.tobytes() in self.scores_given:
                     scores, version = self.scores_given[task.weights.tobytes()]
                     self.score(*scores, game_version=version)
-                elif is_first:
+                elif is_first or self.is_first(task.weights):
                     self.score(self._first_score)
         return self._task[0]
 

@@ -22,8 +22,9 @@ from sc2agent.checkpoints.shelf import CHECKPOINTS, best_of
 from sc2agent.rl.optimizers import OptimizerState
 from sc2agent.rl.schedules import Schedule
 from sc2agent.runs import HeldLock, Stage
+from sc2agent.runs.teaching import TaughtOn, taught_on, with_own_teacher
 from sc2agent.server.store import Snapshot
-from sc2agent.settings import SCRATCH, GameSpec, NetworkSpec, StageSettings
+from sc2agent.settings import GameSpec, NetworkSpec, StageSettings
 from sc2agent.storage import DamagedError, StorageError
 
 log = logging.getLogger(__name__)
@@ -37,9 +38,7 @@ class CheckpointManager:
         self._shelf = stage.checkpoints
         self.kept: list[Checkpoint] = []  # Oldest first.
         self.transfer: Transfer | None = None
-        self._inherited_teaching: tuple[str, ...] | None = (
-            () if settings.init_from == SCRATCH else None
-        )
+        self._taught_on: TaughtOn = ()  # Of the weights that this server began with.
 
     @property
     def newest(self) -> Checkpoint | None:
@@ -77,8 +76,7 @@ class CheckpointManager:
         for name in {each.name for each in checkpoints} - {each.name for each in self.kept}:
             self._shelf.remove(name)
         self.transfer = self.newest.manifest.transfer
-        if (recorded := self.newest.manifest.taught_on) is not None:
-            self._inherited_teaching = recorded
+        self._taught_on = taught_on(self.newest)
         return load(self.newest)
 
     def begin(self, fresh: Mapping[str, Vector], parent_location: str | None) -> Snapshot:
@@ -90,7 +88,7 @@ class CheckpointManager:
                 self._pin(parent)
             weights, self.transfer = inherit(fresh, parent)
             seen = frozenset(parent.manifest.functions_seen)
-            self._inherited_teaching = parent.manifest.taught_on
+            self._taught_on = taught_on(parent)
         layout = Layout.of(weights)
         snapshot = Snapshot(layout, layout.flatten(weights), functions_seen=seen)
         self.save(snapshot)
@@ -107,7 +105,7 @@ class CheckpointManager:
             game=StoredGame.model_validate(settings.part(GameSpec)),
             functions=settings.functions,
             functions_seen=tuple(sorted(snapshot.functions_seen)),
-            taught_on=self._taught_on(counters.steps),
+            taught_on=with_own_teacher(self._taught_on, settings) if counters.steps else self._taught_on,
             hyperparameters=StoredKeys.model_validate(
                 snapshot.hyperparameters or Schedule.of(settings).at(counters)
             ),
@@ -145,11 +143,6 @@ class CheckpointManager:
 
     def _replace(self, changed: Checkpoint) -> None:
         self.kept = [changed if each.name == changed.name else each for each in self.kept]
-
-    def _taught_on(self, steps: int) -> tuple[str, ...] | None:
-        if not (steps and self._settings.is_taught):
-            return self._inherited_teaching
-        return tuple(dict.fromkeys([*(self._inherited_teaching or ()), self._settings.map]))
 
     def _pin(self, parent: Checkpoint) -> None:
         try:
