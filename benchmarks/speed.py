@@ -16,7 +16,7 @@ from benchmarks.lone_worker import profile
 from benchmarks.training import print_costs, train
 
 from sc2agent.checkpoints.checkpoint import WEIGHTS
-from sc2agent.checkpoints.shelf import best_of
+from sc2agent.checkpoints.store import best_of
 from sc2agent.cpus import usable_cpus
 
 PAPER_STEPS = "800"

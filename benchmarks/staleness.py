@@ -22,7 +22,7 @@ from ruamel.yaml import YAML
 
 from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints.checkpoint import WEIGHTS
-from sc2agent.checkpoints.shelf import best_of
+from sc2agent.checkpoints.store import best_of
 from sc2agent.results import Evaluation
 from sc2agent.settings import StageSettings, with_defaults
 from sc2agent.tasks import Evaluate, Task

@@ -10,8 +10,8 @@ from sc2agent.checkpoints import Checkpoint, Manifest
 from sc2agent.checkpoints.checkpoint import MANIFEST, OPTIMIZER, WEIGHTS, commit
 from sc2agent.checkpoints.manifest import FileName
 from sc2agent.checkpoints.mixture import FOLDER, INDEX, Mixture
-from sc2agent.checkpoints.opening import best_sound
-from sc2agent.checkpoints.shelf import CHECKPOINTS, RUN_MARK
+from sc2agent.checkpoints.resolve import best_sound
+from sc2agent.checkpoints.store import CHECKPOINTS, RUN_MARK
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Run, Stage
 from sc2agent.storage import (

@@ -29,8 +29,8 @@ def test_short_episodes_are_not_favoured():
 
 
 def test_the_random_agent_is_uniform_over_what_is_available():
-    agent = RandomAgent(seats=6000, seed=0)
-    observation = Observation.zeros(agent.interface, agent.seats)
+    agent = RandomAgent(num_envs=6000, seed=0)
+    observation = Observation.zeros(agent.interface, agent.num_envs)
     observation.available[:, [0, 7, 572]] = True
     actions = agent.act(observation)
     functions, counts = np.unique(actions[:, Action.function], return_counts=True)

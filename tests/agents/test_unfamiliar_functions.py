@@ -28,7 +28,7 @@ def states(interface):
 
 
 def test_an_agent_plays_just_as_if_it_were_not_offered():
-    first, second = (find_agent(AGENT).seat(16, seed=0) for _ in range(2))
+    first, second = (find_agent(AGENT).build(16, seed=0) for _ in range(2))
     plain, offered = states(first.interface)
     np.testing.assert_array_equal(first.act(plain), second.act(offered))
 

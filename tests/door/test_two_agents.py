@@ -5,8 +5,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from sc2agent.agents.duels import Duels
 from sc2agent.agents.named import find_agent
+from sc2agent.agents.self_play import SelfPlayGames
 from sc2agent.settings import GameSpec
 from sc2sim.interface import Interface, Player, Score
 
@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 def play(game, opponents):
     """An episode against each opponent, of an agent that does nothing. Gives how each ended."""
     spec, endings = GameSpec(map="Simple64", game=game, step_mul=64), []
-    with closing(Duels(spec, Interface(), 1, 0, opponents[0])) as games:
+    with closing(SelfPlayGames(spec, Interface(), 1, 0, opponents[0])) as games:
         for following in (*opponents[1:], None):
             while not (step := games.step(np.zeros((1, 17), "i4"))).over[0]:
                 pass
@@ -35,11 +35,11 @@ def test_an_agent_in_the_second_seat_wins_the_same_game_through_both_doors(stand
 
 
 def test_each_game_keeps_the_opponent_that_it_began_with():
-    spec, agent = GameSpec(map="Simple64", step_mul=16), find_agent("random").seat(2, 0)
-    with closing(Duels(spec, Interface(), 2, 0, "random")) as games:
+    spec, agent = GameSpec(map="Simple64", step_mul=16), find_agent("random").build(2, 0)
+    with closing(SelfPlayGames(spec, Interface(), 2, 0, "random")) as games:
         games.set_opponent("scripted")
         games.reset(np.array([False, True]))
         for _ in range(150):
-            games.step(np.zeros((agent.seats, 17), "i4"))
+            games.step(np.zeros((agent.num_envs, 17), "i4"))
         by_random, by_script = games._tables.opposite.player[:, Player.food_workers]
     assert by_random < 17 <= by_script

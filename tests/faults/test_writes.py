@@ -64,7 +64,7 @@ class Crew:
         for each in (self._server, self._actor):
             assert not (each.done() and each.exception())
 
-    def disband(self):
+    def stop(self):
         self._stop.set()
         self._pool.shutdown()
         self.supervise(None)
@@ -109,7 +109,7 @@ def train(tmp_path, monkeypatch):
 
     for name in ("write", "create"):
         monkeypatch.setattr(Folder, name, through_its_disk(getattr(Folder, name)))
-    monkeypatch.setattr("sc2agent.patience.PAUSE_SECONDS", 0.05)
+    monkeypatch.setattr("sc2agent.retry.PAUSE_SECONDS", 0.05)
 
     def train(disk):
         disks[name := str(id(disk))] = disk

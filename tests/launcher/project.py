@@ -67,7 +67,7 @@ class Project:
             path.unlink()
 
     def crew(self, assignment, settings, notify):
-        return SimpleNamespace(supervise=lambda _: self._serve(assignment), disband=lambda: None)
+        return SimpleNamespace(supervise=lambda _: self._serve(assignment), stop=lambda: None)
 
     def _serve(self, assignment):
         stage, settings = assignment.stage, assignment.stage.settings()

@@ -36,7 +36,7 @@ def serve():
 
 def test_a_server_exports_what_it_was_sent_and_stays_for_a_last_scrape(bench):
     port = free_port()
-    bench.launch(map="Simple64", steps=30, eval_every=30, target=2, actors=3)
+    bench.launch(map="Simple64", steps=30, eval_every=30, target=2, actors=3, games_per_actor=3)
     server = bench.spawn("sc2agent.server", f"--metrics-port={port}")
     bench.address = f"127.0.0.1:{wait_for(bench.stage.server_port)}"
     actor = bench.join()
@@ -60,6 +60,7 @@ def test_a_server_exports_what_it_was_sent_and_stays_for_a_last_scrape(bench):
 
     actor.play()
     actor.score(1, -1)
+    assert actor.task is None  # It has confirmed that score.
     last = wait_for(lambda: (s := Scrape(port))("stage_state", state="succeeded") and s, pause=0.5)
     assert (last("steps_total"), last("best_score"), last("live_actors")) == (30, 0, 0)
     wait_for(lambda: Scrape(port) and server.poll() is not None)

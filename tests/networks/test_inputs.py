@@ -7,7 +7,7 @@ from sc2agent.networks.aims import MINIMAP, NOWHERE, SCREEN, aims_after, no_aims
 from sc2agent.networks.compact.grid import GRID, SIDE, SUBGRID
 from sc2agent.networks.compact.inputs import describe, interface_for
 from sc2agent.networks.compact.minimap import MINIMAP_LAYERS, Landmark, MinimapCell
-from sc2agent.networks.compact.shortlist import MOST_SLOTS
+from sc2agent.networks.compact.top_units import MOST_SLOTS
 from sc2agent.networks.compact.units import Feature
 from sc2agent.networks.policy import PolicyState
 from sc2agent.settings import NetworkSpec

@@ -79,7 +79,7 @@ class ScriptedSlot:
             with suppress(DamagedError):  # A real slot also waits for another turn.
                 self._slot.write_outcome(self._writer, self._play(turn))
 
-    def disband(self):
+    def stop(self):
         self._writer.release()
 
     def _play(self, turn):

@@ -39,7 +39,7 @@ def test_the_teacher_of_simple64_beats_the_weakest_bot():
 @pytest.mark.parametrize("map", MAPS)
 def test_advice_is_legal_in_the_states_that_another_player_reaches(map):
     interface, seats = Interface(screen=(48, 32), minimap=(16, 24)), np.arange(8)
-    student, last = find_agent("random").seat(len(seats), 0), np.full(len(seats), -1)
+    student, last = find_agent("random").build(len(seats), 0), np.full(len(seats), -1)
     with closing(open_games(GameSpec(map=map), interface, len(seats), seed=0)) as games:
         for _ in range(300):
             advice = advise(map, interface, games.observation, last)

@@ -30,8 +30,12 @@ def test_clicks_fall_as_the_odds_say(name):
     x, y = agent.act(seen)[:, columns_of("screen")].T
     insight = agent.insight()
 
-    odds, clicks = insight.point_odds["screen"][0], np.zeros((8, 16))
+    odds, clicks = insight.point_probs["screen"][0], np.zeros((8, 16))
     np.add.at(clicks, (y, x), 1 / SEATS)
-    assert insight.values.shape == (SEATS,) and insight.point_odds["minimap"].shape == (SEATS, 8, 8)
+    assert insight.values.shape == (SEATS,) and insight.point_probs["minimap"].shape == (
+        SEATS,
+        8,
+        8,
+    )
     assert odds.sum() == pytest.approx(1, abs=1e-4) and odds.max() > 0.05
     assert np.abs(clicks - odds).max() < 0.04

@@ -41,16 +41,16 @@ class BeaconChaser:
 
     def act(self, seen):
         assert (len(seen.screen[0]), len(seen.minimap[0]), seen.unit_count[0]) == (1, 1, 1)
-        self._odds = (seen.screen[:, 0] == BEACON).astype(np.float32)
+        self._probs = (seen.screen[:, 0] == BEACON).astype(np.float32)
         if not seen.available[0, FUNCTION_IDS["Move_screen"]]:
             return call("select_army")[None]
-        y, x = np.argwhere(self._odds[0]).mean(axis=0).round()
+        y, x = np.argwhere(self._probs[0]).mean(axis=0).round()
         return (
             call("Move_screen", screen=(x, y)) if seen.game_loop[0] % 40 == 8 else call("no_op")
         )[None]
 
     def insight(self):
-        return Insight(np.ones(1, np.float32), {"screen": self._odds})
+        return Insight(np.ones(1, np.float32), {"screen": self._probs})
 
 
 def chase(screen=(64, 64), frames=50, insight=False):

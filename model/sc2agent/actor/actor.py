@@ -1,9 +1,10 @@
 """An actor's process: it finds the stage's server, and works for it until the stage ends."""
 
 import logging
-import time
 from contextlib import closing
 from typing import TYPE_CHECKING
+
+from tenacity import wait_fixed
 
 from sc2agent.actor.client import RemoteSession, ServerAwayError
 from sc2agent.actor.startup import hide_scipy, tensorflow_loaded
@@ -11,6 +12,7 @@ from sc2agent.errors import AcademyError
 from sc2agent.games import check_game
 from sc2agent.metrics.actor import ActorCollector
 from sc2agent.metrics.run import labels_of
+from sc2agent.retry import retrying
 from sc2agent.runs import Assignment
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import StorageError
@@ -66,22 +68,29 @@ class Actor:
         log.info("The stage has ended.")
 
     def _work_through_outages(self, worker: "RolloutWorker") -> None:
-        last_contact = time.monotonic()
-        while True:
-            self._session = None
+        """Each server that answers starts the patience anew."""
+        retry = retrying((ServerAwayError, StorageError), self._patience).copy(
+            wait=wait_fixed(self._assignment.stage.storage.poll_seconds)
+        )
+        try:
+            while not retry(self._work, worker):
+                log.info("The server has gone.")
+        except (ServerAwayError, StorageError) as error:
+            away = f"The server has been away for {self._patience:g} seconds: {error}"
+            raise AcademyError(away) from None
+
+    def _work(self, worker: "RolloutWorker") -> bool:
+        """Works for one server. Returns whether the stage has ended, or raises if none answers."""
+        with self._connect(worker) as self._session:
             try:
-                with self._connect(worker) as self._session:
-                    return worker.serve(
-                        self._session, lambda u: self.metrics.count(u.steps, u.seconds)
-                    )
-            except (ServerAwayError, StorageError) as error:
-                if self._session and self._session.was_answered:
-                    last_contact = time.monotonic()
-                if time.monotonic() - last_contact > self._patience:
-                    raise AcademyError(
-                        f"The server has been away for {self._patience:g} seconds: {error}"
-                    ) from None
-            time.sleep(self._assignment.stage.storage.poll_seconds)
+                worker.serve(
+                    self._session, lambda each: self.metrics.count(each.steps, each.seconds)
+                )
+            except ServerAwayError:
+                if not self._session.was_answered:
+                    raise
+                return False
+        return True
 
     def _connect(self, worker: "RolloutWorker") -> RemoteSession:
         address = self._server

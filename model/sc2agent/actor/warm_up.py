@@ -11,7 +11,7 @@ from sc2agent.teachers import advise
 from sc2sim.interface import Observation
 
 
-def warm_up_learner(taught_maps: Iterable[str]) -> None:
+def warm_up_actor(taught_maps: Iterable[str]) -> None:
     """One resolution is enough: kernels are compiled for types, which all of them share."""
     spec, rows = NetworkSpec(), 2
     interface = interface_for(spec)

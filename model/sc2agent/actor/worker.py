@@ -10,8 +10,8 @@ import numpy as np
 
 from sc2agent.actor.rollout import Rollout, RolloutCollector
 from sc2agent.actor.teacher import ScriptedTeacher, Teacher, TrainedTeacher
-from sc2agent.agents.duels import Duels
 from sc2agent.agents.evaluation import evaluate
+from sc2agent.agents.self_play import SelfPlayGames
 from sc2agent.agents.trained import TrainedAgent
 from sc2agent.algorithms import Models, make_algorithm
 from sc2agent.checkpoints import Vector, open_checkpoint
@@ -174,7 +174,9 @@ class RolloutWorker:
         interface = teacher.interface if teacher else self.policy.network.interface
         games: Games
         if stage.league:
-            games = Duels(spec, joined(interface, behaviour.NEEDS), count, seed, spec.opponent)
+            games = SelfPlayGames(
+                spec, joined(interface, behaviour.NEEDS), count, seed, spec.opponent
+            )
         else:
             games = open_games(spec, interface, count, seed)
         opened.enter_context(closing(games))

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import numpy as np
 
-from sc2agent.agents.duels import open_against
 from sc2agent.agents.protocol import Agent
+from sc2agent.agents.self_play import open_against
 from sc2agent.games import behaviour
 from sc2agent.games.interfaces import joined, narrowed
 from sc2agent.games.scoring import finished_episodes
@@ -26,26 +26,26 @@ def evaluate(
 ) -> Evaluation:
     """`on_episode` is told how many are done. `opponent`, a level or an AGENT, beats `game`'s.
 
-    Each seat owes a fixed share. Taking the first to finish would favour short episodes.
+    Each environment owes a fixed share. Taking the first to finish would favour short episodes.
     """
-    owed = np.bincount(np.arange(episodes) % agent.seats, minlength=agent.seats)
+    owed = np.bincount(np.arange(episodes) % agent.num_envs, minlength=agent.num_envs)
     played: dict[int, Episode] = {}  # By its place in the order of the seeds.
     shares = owed.copy()
     described: list[dict[str, float]] = []
     has_opponent = MAPS[game.map].players == 2
     asked = joined(agent.interface, behaviour.NEEDS) if has_opponent else agent.interface
-    games, filled = open_against(opponent, game, asked, agent.seats, seed)
-    onlooker = behaviour.Onlooker(filled, agent.seats) if has_opponent else None
+    games, filled = open_against(opponent, game, asked, agent.num_envs, seed)
+    tracker = behaviour.BehaviourTracker(filled, agent.num_envs) if has_opponent else None
     with closing(games):
         while owed.any():
-            if onlooker:
-                onlooker.see(games.observation)
+            if tracker:
+                tracker.see(games.observation)
             step = games.step(agent.act(narrowed(games.observation, filled, agent.interface)))
-            for seat, episode in finished_episodes(game, step, games.observation).items():
-                if owed[seat]:
-                    played[(shares[seat] - owed[seat]) * agent.seats + seat] = episode
-                    owed[seat] -= 1
-                    described.append(onlooker.describe(seat) if onlooker else {})
+            for env, episode in finished_episodes(game, step, games.observation).items():
+                if owed[env]:
+                    played[(shares[env] - owed[env]) * agent.num_envs + env] = episode
+                    owed[env] -= 1
+                    described.append(tracker.describe(env) if tracker else {})
                     if on_episode:
                         on_episode(len(played))
             if (goes_on := step.over & (owed > 0)).any():  # A finished game costs next to nothing.

@@ -74,15 +74,16 @@ def evaluate_agent(
 
     `opponent` is a bot's level or another AGENT, which plays at this one's pace and resolution.
     """
-    opponent, replays = (each and fspath(each) for each in (opponent, replays))
+    opponent = fspath(opponent) if opponent else None
+    replays = fspath(replays) if replays else None
     found = find_agent(fspath(agent), seen_functions, map)
     if replays and game == "sim":
         raise BadInputError("The simulator saves no replays. `sc2academy watch` films an episode.")
     stage = setup_for(
-        found, map, game, opponent, step_mul, opponent_race=opponent_race, replays=replays or None
+        found, map, game, opponent, step_mul, opponent_race=opponent_race, replays=replays
     )
     spec = stage.part(GameSpec)
-    player = found.seat(min(episodes, stage.games_per_actor), seed)
+    player = found.build(min(episodes, stage.games_per_actor), seed)
     evaluation = evaluate(player, spec, episodes, seed, on_episode, opponent)
     version = evaluation.game_version
     if found.network and version and (warning := version_warning(found.game_version, version)):

@@ -18,16 +18,16 @@ from sc2sim.actions import FUNCTIONS
 from sc2sim.interface import Interface
 
 
-class Seating(Protocol):
-    def __call__(self, seats: int, seed: int, resolution: Interface | None = None) -> Agent:
+class AgentBuilder(Protocol):
+    def __call__(self, num_envs: int, seed: int, resolution: Interface | None = None) -> Agent:
         """`resolution` is the game's, if the agent doesn't get to choose it."""
 
 
 @dataclass(frozen=True)
 class NamedAgent:
-    """An agent that has been found and verified, but takes no seats yet."""
+    """An agent that has been found and verified, but not yet built."""
 
-    seat: Seating
+    build: AgentBuilder
     network: str | None = None
     step_mul: int | None = None  # The pace at which it learned.
     functions: tuple[str, ...] | None = None  # The list that it is held to.
@@ -45,7 +45,7 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
     if (word := name.casefold()) in ("random", "scripted"):
         if seen_functions:
             raise BadInputError(f"The {word} agent was never trained, so it has seen no functions.")
-        return NamedAgent(RandomAgent if word == "random" else partial(_seat_teacher, map))
+        return NamedAgent(RandomAgent if word == "random" else partial(_build_teacher, map))
     if mixture := Mixture.find(open_storage(location_of(name))):
         drawn = [(mixture.player(each), w) for each, w in mixture.index.weights.items() if w]
     else:
@@ -55,7 +55,7 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
     if seen_functions:
         functions = tuple(FUNCTIONS[id].name for id in sorted(manifest.playable_functions or ()))
     return NamedAgent(
-        partial(_seat_checkpoints, drawn),
+        partial(_build_checkpoints, drawn),
         manifest.network.spec().network,
         manifest.game.step_mul,
         functions or None,
@@ -64,15 +64,17 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
     )
 
 
-def _seat_teacher(map: str, seats: int, seed: int, resolution: Interface | None = None) -> Agent:
+def _build_teacher(
+    map: str, num_envs: int, seed: int, resolution: Interface | None = None
+) -> Agent:
     from sc2agent.agents.scripted import ScriptedAgent  # Loads numba.
 
-    return ScriptedAgent(map, seats, resolution)
+    return ScriptedAgent(map, num_envs, resolution)
 
 
-def _seat_checkpoints(
+def _build_checkpoints(
     drawn: list[tuple[Checkpoint, float]],
-    seats: int,
+    num_envs: int,
     seed: int,
     resolution: Interface | None = None,
 ) -> Agent:
@@ -80,5 +82,5 @@ def _seat_checkpoints(
     set_tensorflow_options(checkpoints[0].manifest.network.network)
     from sc2agent.agents.trained import FrozenAgent  # Loads TensorFlow.
 
-    members = [FrozenAgent(each, seats, seed, resolution) for each in checkpoints]
+    members = [FrozenAgent(each, num_envs, seed, resolution) for each in checkpoints]
     return members[0] if len(members) == 1 else MixedAgent(members, weights, seed)

@@ -1,4 +1,4 @@
-"""What plays a batch of seats."""
+"""What plays a batch of environments."""
 
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
@@ -11,7 +11,7 @@ from sc2sim.interface import Interface, Observation
 
 class Agent(Protocol):
     @property
-    def seats(self) -> int:
+    def num_envs(self) -> int:
         """How many rows each observation has."""
 
     @property
@@ -19,18 +19,18 @@ class Agent(Protocol):
         """What the game must fill in."""
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
-        """One `sc2sim.actions.Action` row per seat."""
+        """One `sc2sim.actions.Action` row per environment."""
 
-    def reset(self, seats: NDArray[np.bool_]) -> None:
-        """These seats start new episodes."""
+    def reset(self, envs: NDArray[np.bool_]) -> None:
+        """These environments start new episodes."""
 
 
 @dataclass(frozen=True)
 class Insight:
     """What lay behind the latest actions."""
 
-    values: NDArray[np.float32]  # [seats]: the discounted return expected, in scaled rewards.
-    point_odds: dict[str, NDArray[np.float32]]  # By argument, [seats, height, width].
+    values: NDArray[np.float32]  # [envs]: the discounted return expected, in scaled rewards.
+    point_probs: dict[str, NDArray[np.float32]]  # By argument, [envs, height, width].
 
 
 @runtime_checkable

@@ -29,7 +29,7 @@ class Pysc2Agent(base_agent.BaseAgent):
     def named(cls, name: str, seed: int | None, seen_functions: bool) -> Self:
         found = find_agent(name, seen_functions)
         ignore_command_line()  # Or SC2Env would raise, in a program that doesn't use absl.
-        agent = found.seat(1, secrets.randbits(32) if seed is None else seed)
+        agent = found.build(1, secrets.randbits(32) if seed is None else seed)
         return cls(agent, found.step_mul or GameSpec.model_fields["step_mul"].default)
 
     def setup(self, obs_spec: Any, action_spec: Any) -> None:

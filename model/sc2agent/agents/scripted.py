@@ -10,18 +10,18 @@ from sc2sim.interface import Interface, Observation
 
 
 class ScriptedAgent:
-    def __init__(self, map: str, seats: int, resolution: Interface | None = None) -> None:
+    def __init__(self, map: str, num_envs: int, resolution: Interface | None = None) -> None:
         self.interface = (
             Interface(resolution.screen, resolution.minimap) if resolution else Interface()
         )
         self.map = map
-        self.seats = seats
-        self._last_function = np.full(seats, NO_FUNCTION, np.int32)
+        self.num_envs = num_envs
+        self._last_function = np.full(num_envs, NO_FUNCTION, np.int32)
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
         actions = advise(self.map, self.interface, observation, self._last_function)
         self._last_function[:] = actions[:, Action.function]
         return actions
 
-    def reset(self, seats: NDArray[np.bool_]) -> None:
-        self._last_function[seats] = NO_FUNCTION
+    def reset(self, envs: NDArray[np.bool_]) -> None:
+        self._last_function[envs] = NO_FUNCTION

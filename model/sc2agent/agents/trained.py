@@ -26,10 +26,10 @@ def load_network(checkpoint: Checkpoint) -> Network:
 
 
 class TrainedAgent:
-    def __init__(self, policy: Policy, seats: int, seed: int) -> None:
-        self.seats = seats
+    def __init__(self, policy: Policy, num_envs: int, seed: int) -> None:
+        self.num_envs = num_envs
         self.interface = policy.network.interface
-        self.state = policy.initial_state(seats)
+        self.state = policy.initial_state(num_envs)
         self._policy = policy
         self._rng = np.random.default_rng(seed)
 
@@ -43,8 +43,8 @@ class TrainedAgent:
         output, state = self._latest
         return Insight(output.values, self._policy.point_probs(output, state))
 
-    def reset(self, seats: NDArray[np.bool_]) -> None:
-        self.state = self.state.reset(seats)
+    def reset(self, envs: NDArray[np.bool_]) -> None:
+        self.state = self.state.reset(envs)
 
 
 class FrozenAgent(TrainedAgent):
@@ -56,16 +56,18 @@ class FrozenAgent(TrainedAgent):
     """
 
     def __init__(
-        self, checkpoint: Checkpoint, seats: int, seed: int, resolution: Interface | None = None
+        self, checkpoint: Checkpoint, num_envs: int, seed: int, resolution: Interface | None = None
     ) -> None:
         spec, weights = checkpoint.manifest.network.spec(), upgraded(checkpoint.weights)
         if resolution:
             spec = spec.at(resolution.screen, resolution.minimap)
         # For a lone game XLA is no faster, and takes seconds to compile each shape.
-        self._host = host = _host_for(spec, seats > 1, threading.get_ident())
+        self._host = host = _host_for(spec, num_envs > 1, threading.get_ident())
         host.weights.load_dict(weights)  # Refuses weights that don't fit.
         self._flat = host.loaded = host.weights.layout.flatten(weights)
-        super().__init__(host.policy.held_to(checkpoint.manifest.playable_functions), seats, seed)
+        super().__init__(
+            host.policy.held_to(checkpoint.manifest.playable_functions), num_envs, seed
+        )
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
         if self._host.loaded is not self._flat:

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeFloat, field_validator
 
 from sc2agent.checkpoints.checkpoint import Checkpoint, committed, copy_weights, erase
-from sc2agent.checkpoints.shelf import RUN_MARK
+from sc2agent.checkpoints.store import RUN_MARK
 from sc2agent.storage import DamagedError, Storage, Versioned, read_record, write_record
 
 FOLDER, INDEX = "league", "league.json"

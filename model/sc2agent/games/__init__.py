@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 
 from sc2agent.errors import BadInputError
-from sc2agent.games.protocol import Games, Step, Tables
+from sc2agent.games.protocol import Games, Step, TwoPlayerGames
 from sc2agent.games.starcraft.batch import StarcraftGames
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import open_storage
@@ -13,7 +13,7 @@ from sc2sim.actions import call
 from sc2sim.catalog import LEVELS, MAPS
 from sc2sim.interface import Interface
 
-__all__ = ["Games", "Step", "check_game", "open_games", "open_tables", "warm_up"]
+__all__ = ["Games", "Step", "check_game", "open_games", "open_two_player_games", "warm_up"]
 
 
 def check_game(spec: GameSpec) -> None:
@@ -51,16 +51,16 @@ def open_games(spec: GameSpec, interface: Interface, count: int, seed: int) -> G
     return SimulatedGames(spec, interface, count, seed)
 
 
-def open_tables(
+def open_two_player_games(
     spec: GameSpec, interface: Interface, count: int, seed: int, level: str | None
-) -> Tables:
+) -> TwoPlayerGames:
     """The same on a two-player map, against this bot or, with None, an agent."""
     if spec.game == "starcraft":
         spec = spec.model_copy(update={"opponent": level or spec.opponent})
         return StarcraftGames(spec, interface, count, seed, against_agent=level is None)
-    from sc2agent.games.simulated import SimulatedTables
+    from sc2agent.games.simulated import SimulatedTwoPlayerGames
 
-    return SimulatedTables(spec, interface, count, seed, level)
+    return SimulatedTwoPlayerGames(spec, interface, count, seed, level)
 
 
 def warm_up(spec: GameSpec) -> None:

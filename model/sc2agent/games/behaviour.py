@@ -28,26 +28,26 @@ def head_counts(observation: Observation) -> NDArray[np.int64]:
     return counts
 
 
-class Onlooker:
+class BehaviourTracker:
     """Notes each episode's most units of each type, and the minute of its first attack."""
 
-    def __init__(self, interface: Interface, seats: int) -> None:
+    def __init__(self, interface: Interface, num_envs: int) -> None:
         self._layer = interface.minimap_layers.index("player_relative")
         width, height = interface.minimap
         self._places = np.stack(np.meshgrid(np.arange(width) / width, np.arange(height) / height))
-        self._most = np.zeros((seats, len(COUNTED_UNITS)), np.int64)
-        self._abroad = np.zeros((seats, height, width), np.bool_)
-        self._has_attacked = np.zeros(seats, np.bool_)
-        self._peaceful_until = np.zeros(seats)
+        self._most = np.zeros((num_envs, len(COUNTED_UNITS)), np.int64)
+        self._abroad = np.zeros((num_envs, height, width), np.bool_)
+        self._has_attacked = np.zeros(num_envs, np.bool_)
+        self._peaceful_until = np.zeros(num_envs)
 
     def see(self, observation: Observation) -> None:
         ours = observation.minimap[:, self._layer] == Alliance.self
-        for seat in np.flatnonzero(observation.game_loop == 0):
-            home = (self._places * ours[seat]).sum(axis=(1, 2), keepdims=True) / max(
-                ours[seat].sum(), 1
+        for env in np.flatnonzero(observation.game_loop == 0):
+            home = (self._places * ours[env]).sum(axis=(1, 2), keepdims=True) / max(
+                ours[env].sum(), 1
             )
-            self._abroad[seat] = np.hypot(*(self._places - home)) > _ABROAD
-            self._most[seat], self._has_attacked[seat] = 0, False
+            self._abroad[env] = np.hypot(*(self._places - home)) > _ABROAD
+            self._most[env], self._has_attacked[env] = 0, False
         self._most = np.maximum(self._most, head_counts(observation))
         self._peaceful_until = np.where(
             self._has_attacked, self._peaceful_until, observation.game_loop
@@ -55,10 +55,10 @@ class Onlooker:
         has_army = observation.player[:, Player.army_count] > 0
         self._has_attacked |= has_army & (ours & self._abroad).any(axis=(1, 2))
 
-    def describe(self, seat: int) -> dict[str, float]:
+    def describe(self, env: int) -> dict[str, float]:
         """A player that never attacked gets the length of its game."""
-        minutes = float(self._peaceful_until[seat]) / LOOPS_PER_GAME_SECOND / 60
+        minutes = float(self._peaceful_until[env]) / LOOPS_PER_GAME_SECOND / 60
         return {
-            **dict(zip(COUNTED_UNITS, self._most[seat].tolist(), strict=True)),
+            **dict(zip(COUNTED_UNITS, self._most[env].tolist(), strict=True)),
             FIRST_ATTACK: minutes,
         }

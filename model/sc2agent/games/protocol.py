@@ -1,4 +1,4 @@
-"""The seam between a learner and a game: a batch of seats that step together."""
+"""The seam between an actor and a game: a batch of environments that step together."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -14,17 +14,17 @@ NO_FUNCTION = -1
 
 @dataclass(frozen=True)
 class Step:
-    """What one step did to each seat. At most one of the three flags is set for a seat."""
+    """What one step did to each environment. At most one of its three flags is set."""
 
     reward: NDArray[np.float32]
     ended: NDArray[np.bool_]  # The game gave a result: there is no future to estimate.
-    cut_short: NDArray[np.bool_]  # A time limit stopped it: the last state still has a value.
+    cut_short: NDArray[np.bool_]  # Its time limit stopped a two-player game, as a tie.
     broken: NDArray[np.bool_]  # The game process failed: this step and the score mean nothing.
     outcome: NDArray[np.int8]  # +1, 0 or -1, once ended.
 
     @property
     def over(self) -> NDArray[np.bool_]:
-        """The seats that need a reset."""
+        """The environments that need a reset."""
         return self.ended | self.cut_short | self.broken
 
 
@@ -40,7 +40,7 @@ class Games(Protocol):
 
     @property
     def observation(self) -> Observation:
-        """The current state, one row per seat. Each step overwrites it."""
+        """The current state, one row per environment. Each step overwrites it."""
 
     @property
     def version(self) -> str | None:
@@ -51,22 +51,22 @@ class Games(Protocol):
         """How many game processes have failed so far."""
 
     def step(self, actions: NDArray[np.int32]) -> Step:
-        """Play one `sc2sim.actions.Action` row per seat."""
+        """Play one `sc2sim.actions.Action` row per environment."""
 
     def reset(self, seats: NDArray[np.bool_]) -> None:
-        """Start new episodes in these seats, whether or not the old ones were over."""
+        """Start new episodes in these rows, whether or not the old ones were over."""
 
     def set_opponent(self, opponent: str, /) -> None:
-        """Whom each seat of a two-player map meets from its next reset on."""
+        """Whom each row of a two-player map meets from its next reset on."""
 
     def set_aside(self) -> NDArray[np.bool_]:
-        """Frees what other games will need meanwhile. Returns the seats that then need a reset."""
+        """Frees what other games will need meanwhile. Returns the rows that then need a reset."""
 
     def close(self) -> None:
         """End whatever processes the games run in."""
 
 
-class Tables(Games, Protocol):
+class TwoPlayerGames(Games, Protocol):
     """Two-player games, whose second seat an agent can take."""
 
     @property

@@ -11,17 +11,17 @@ from sc2sim.interface import Observation, Score
 
 
 def finished_episodes(spec: GameSpec, step: Step, last: Observation) -> dict[int, Episode]:
-    """The episodes that `step` completed, by seat. Call it before resetting them.
+    """The episodes that `step` completed, by environment. Call it before resetting them.
 
     The score is the game's own and not the sum of rewards, from which pysc2 leaves the first out.
     """
     by_outcome = spec.reward == "win_loss" and MAPS[spec.map].players == 2
     scores: NDArray[np.integer] = step.outcome if by_outcome else last.score[:, Score.score]
     return {
-        seat: Episode(
-            score=float(scores[seat]),
-            steps=-(-int(last.game_loop[seat]) // spec.step_mul),
-            outcome=int(step.outcome[seat]),
+        env: Episode(
+            score=float(scores[env]),
+            steps=-(-int(last.game_loop[env]) // spec.step_mul),
+            outcome=int(step.outcome[env]),
         )
-        for seat in np.flatnonzero(step.ended | step.cut_short).tolist()
+        for env in np.flatnonzero(step.ended | step.cut_short).tolist()
     }

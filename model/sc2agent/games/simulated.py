@@ -47,7 +47,7 @@ class SimulatedGames:
         """The simulator runs in this process."""
 
 
-class SimulatedTables(SimulatedGames):
+class SimulatedTwoPlayerGames(SimulatedGames):
     def __init__(
         self, spec: GameSpec, interface: Interface, count: int, seed: int, level: str | None
     ) -> None:

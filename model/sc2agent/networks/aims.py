@@ -1,11 +1,11 @@
-"""Where a seat last sent its units. The game shows that a unit moves, but not where to."""
+"""Where a player last sent its units. The game shows that a unit moves, but not where to."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sc2sim.actions import FUNCTIONS, Action
 
-#: [seats, (SCREEN, MINIMAP), (x, y)] in pixels, or NOWHERE. An order sets one and clears the other.
+#: [envs, (SCREEN, MINIMAP), (x, y)] in pixels, or NOWHERE. An order sets one and clears the other.
 Aims = NDArray[np.int32]
 SCREEN, MINIMAP = 0, 1
 NOWHERE = -1
@@ -16,8 +16,8 @@ _AIMED_AT = np.array(
 _POINTS = slice(Action.screen_x, Action.minimap_y + 1)
 
 
-def no_aims(seats: int) -> Aims:
-    return np.full((seats, 2, 2), NOWHERE, np.int32)
+def no_aims(num_envs: int) -> Aims:
+    return np.full((num_envs, 2, 2), NOWHERE, np.int32)
 
 
 def aims_after(aims: Aims, actions: NDArray[np.int32]) -> Aims:

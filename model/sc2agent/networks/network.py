@@ -134,7 +134,7 @@ class Network(keras.Model, ABC):
         }
 
     def run(self, inputs: Tensors, state: tf.Tensor, chooser: Chooser) -> Outputs:
-        """Decide on T steps of each seat. Rows are time-major, and `state` precedes the first."""
+        """T steps of each environment. Rows are time-major, and `state` precedes the first."""
         seen = self.perceive(inputs, state)
         return Outputs(self.act(inputs, seen, chooser), self.estimate(inputs, seen), seen.state)
 

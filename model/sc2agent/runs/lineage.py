@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sc2agent.checkpoints import Checkpoint, Shelf
+from sc2agent.checkpoints import Checkpoint, CheckpointStore
 from sc2agent.checkpoints.checkpoint import WEIGHTS
 from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import is_pretrained
-from sc2agent.checkpoints.shelf import best_of
+from sc2agent.checkpoints.store import best_of
 from sc2agent.errors import AcademyError
 from sc2agent.runs.stage import Stage
 from sc2agent.runs.status import Status
@@ -107,7 +107,7 @@ def held_at(location: str) -> list[Checkpoint]:
         storage = open_storage(location)
         if checkpoint := Checkpoint.find(storage):
             return [checkpoint]
-        if checkpoints := Shelf(storage).all():
+        if checkpoints := CheckpointStore(storage).all():
             return checkpoints
         if mixture := Mixture.find(storage):
             players = (Checkpoint.find(mixture.storage.at(name)) for name in mixture.index.weights)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from sc2agent.checkpoints.shelf import RUN_MARK
+from sc2agent.checkpoints.store import RUN_MARK
 from sc2agent.errors import BadInputError
 from sc2agent.runs.lineage import SMALL_BYTES, Standing, assess, teacher_of
 from sc2agent.runs.lock import Lock

@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, RootModel
 
-from sc2agent.checkpoints import Checkpoint, Shelf
-from sc2agent.checkpoints.shelf import SLOT, best_of
+from sc2agent.checkpoints import Checkpoint, CheckpointStore
+from sc2agent.checkpoints.store import SLOT, best_of
 from sc2agent.errors import BadInputError
 from sc2agent.games.starcraft.versions import game_played
 from sc2agent.runs.event import Event
@@ -69,7 +69,7 @@ class Stage:
         self.storage, self._planned = storage, planned
         self.lease = Lock(storage.at("lease"), lambda: self.reported_status().lease)
         self.writer = Lock(storage.at("writer"), self._writers_so_far)
-        self.checkpoints = Shelf(storage)
+        self.checkpoints = CheckpointStore(storage)
         self._status, self._population = storage.at("status"), storage.at("population")
 
     def settings(self) -> StageSettings:
@@ -114,7 +114,7 @@ class Stage:
 
     def first_checkpoint(self) -> Checkpoint | None:
         """The oldest that is left. A population's is its first slot's."""
-        return Shelf(self.storage.at(f"{SLOT}0")).first() or self.checkpoints.first()
+        return CheckpointStore(self.storage.at(f"{SLOT}0")).first() or self.checkpoints.first()
 
     def reported_status(self) -> Status:
         """The last word of the newest writer, which may have died since."""

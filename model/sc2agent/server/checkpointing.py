@@ -18,7 +18,7 @@ from sc2agent.checkpoints.checkpoint import OPTIMIZER, WEIGHTS
 from sc2agent.checkpoints.manifest import StoredGame, StoredKeys, StoredNetwork
 from sc2agent.checkpoints.migration import upgraded
 from sc2agent.checkpoints.pretrained import is_pretrained
-from sc2agent.checkpoints.shelf import CHECKPOINTS, best_of
+from sc2agent.checkpoints.store import CHECKPOINTS, best_of
 from sc2agent.rl.optimizers import OptimizerState
 from sc2agent.rl.schedules import Schedule
 from sc2agent.runs import HeldLock, Stage
@@ -35,7 +35,7 @@ class CheckpointManager:
 
     def __init__(self, stage: Stage, settings: StageSettings, writer: HeldLock) -> None:
         self._stage, self._settings, self._writer = stage, settings, writer
-        self._shelf = stage.checkpoints
+        self._stored = stage.checkpoints
         self.kept: list[Checkpoint] = []  # Oldest first.
         self.transfer: Transfer | None = None
         self._taught_on: TaughtOn = ()  # Of the weights that this server began with.
@@ -65,8 +65,8 @@ class CheckpointManager:
 
     def restore(self) -> Snapshot | None:
         """The newest sound checkpoint's state, or None if the stage has yet to begin."""
-        self.kept = checkpoints = self._shelf.all()
-        if not checkpoints and not self._shelf.unreadable(checkpoints):
+        self.kept = checkpoints = self._stored.all()
+        if not checkpoints and not self._stored.unreadable(checkpoints):
             return None
         for choose in (lambda: self.newest, lambda: self.leader, lambda: self.best):
             while (checkpoint := choose()) and not _is_sound(checkpoint):  # No other is read.
@@ -74,7 +74,7 @@ class CheckpointManager:
         if not self.newest:
             raise DamagedError(f"Every checkpoint of {self._stage.storage.location} is damaged.")
         for name in {each.name for each in checkpoints} - {each.name for each in self.kept}:
-            self._shelf.remove(name)
+            self._stored.remove(name)
         self.transfer = self.newest.manifest.transfer
         self._taught_on = taught_on(self.newest)
         return load(self.newest)
@@ -105,7 +105,9 @@ class CheckpointManager:
             game=StoredGame.model_validate(settings.part(GameSpec)),
             functions=settings.functions,
             functions_seen=tuple(sorted(snapshot.functions_seen)),
-            taught_on=with_own_teacher(self._taught_on, settings) if counters.steps else self._taught_on,
+            taught_on=with_own_teacher(self._taught_on, settings)
+            if counters.steps
+            else self._taught_on,
             hyperparameters=StoredKeys.model_validate(
                 snapshot.hyperparameters or Schedule.of(settings).at(counters)
             ),
@@ -117,27 +119,27 @@ class CheckpointManager:
         )
         weights = snapshot.layout.split(snapshot.weights)
         self.kept.append(
-            self._shelf.add(self._writer, manifest, weights, snapshot.optimizer.moments)
+            self._stored.add(self._writer, manifest, weights, snapshot.optimizer.moments)
         )
         return self.kept[-1]
 
     def score(self, checkpoint: Checkpoint, score: Score) -> None:
-        self._replace(self._shelf.score(self._writer, checkpoint, score))
+        self._replace(self._stored.score(self._writer, checkpoint, score))
 
     def confirm(self, checkpoint: Checkpoint, score: Score) -> None:
-        self._replace(self._shelf.confirm(self._writer, checkpoint, score))
+        self._replace(self._stored.confirm(self._writer, checkpoint, score))
 
     def discard(self, checkpoint: Checkpoint, damage: DamagedError) -> None:
         """Lets the next best take its place."""
         log.warning("Passing over a checkpoint. %s", damage)
         self._writer.check()
-        self._shelf.remove(checkpoint.name)
+        self._stored.remove(checkpoint.name)
         self.kept = [each for each in self.kept if each.name != checkpoint.name]
 
     def prune(self, spare: Collection[Checkpoint]) -> None:
         """The last one evaluated stays too: it tells a successor when the next is due."""
         names = [each.name for each in (*spare, self.leader, self.last_evaluated) if each]
-        self._shelf.prune(self._writer, self._settings.keep_checkpoints, names)
+        self._stored.prune(self._writer, self._settings.keep_checkpoints, names)
         left = set(self._stage.storage.names(CHECKPOINTS))
         self.kept = [each for each in self.kept if each.name in left]
 

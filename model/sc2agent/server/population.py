@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sc2agent.checkpoints import Counters, Score, TurnMark, Vector
 from sc2agent.checkpoints.checkpoint import committed
-from sc2agent.checkpoints.shelf import CHECKPOINTS
+from sc2agent.checkpoints.store import CHECKPOINTS
 from sc2agent.results import Evaluation
 from sc2agent.runs import Assignment, HeldLock
 from sc2agent.runs.turns import POPULATION, Outcome, Tally, Turn

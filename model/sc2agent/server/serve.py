@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from sc2agent.errors import AcademyError
 from sc2agent.metrics.endpoint import serving
 from sc2agent.metrics.run import Curriculum, RunCollector, read_curriculum
-from sc2agent.patience import Patience
+from sc2agent.retry import retrying
 from sc2agent.runs import Assignment, Ending, HeldLock, LockBusyError, LockLostError
 from sc2agent.server.population import SlotController
 from sc2agent.server.service import Service
@@ -43,13 +43,13 @@ def serve(
     assignment: Assignment, transport: Transport, metrics_port: int | None, stop: threading.Event
 ) -> None:
     """Trains the stage until it ends, its lease does, or `stop` is set. Saves in each case."""
-    patience = Patience(StorageError, OUTAGE_SECONDS, log.warning)
-    patience.call(assignment.stage.settings)  # A mistyped location must not get a lock.
+    retry = retrying(StorageError, OUTAGE_SECONDS, log.warning)
+    retry(assignment.stage.settings)  # A mistyped location must not get a lock.
     metrics = RunCollector(assignment.run)
     with serving(metrics, metrics_port):  # Outlasts the lock: no successor waits for a scrape.
-        while patience.call(assignment.is_wanted) and not stop.is_set():
+        while retry(assignment.is_wanted) and not stop.is_set():
             try:
-                writer = patience.call(lambda: assignment.stage.writer.acquire(wait=1))
+                writer = retry(lambda: assignment.stage.writer.acquire(wait=1))
             except LockBusyError as error:
                 log.info("Waiting: %s", error)
             else:
@@ -64,7 +64,7 @@ def serve(
 class _Server:
     def __init__(self, assignment: Assignment, writer: HeldLock, stop: threading.Event) -> None:
         self._assignment, self._stop = assignment, stop
-        self._patience = Patience(StorageError, OUTAGE_SECONDS, self._note_outage)
+        self._retry = retrying(StorageError, OUTAGE_SECONDS, self._note_outage)
         self._lease_timer = Timer(assignment.stage.storage.poll_seconds)
         kind = SlotController if assignment.is_slot else StageController
         self._controller = kind(assignment, writer)
@@ -87,9 +87,9 @@ class _Server:
         with transport(queue) as self._reporter.port:
             try:
                 ending = self._train()
-                self._patience.call(self._controller.finish)
+                self._retry(self._controller.finish)
                 self._reporter.note_end()
-                self._patience.call(lambda: self._reporter.end(ending))
+                self._retry(lambda: self._reporter.end(ending))
                 has_ended = ending.state != "interrupted"
                 log.info("The stage is %s: %s", *ending)
             finally:
@@ -97,7 +97,7 @@ class _Server:
 
     def _train(self) -> Ending:
         try:
-            while not (ending := self._patience.call(self._tick)):
+            while not (ending := self._retry(self._tick)):
                 time.sleep(TICK_SECONDS)
         except (StorageError, LockLostError):
             raise

@@ -118,7 +118,8 @@ def read_task(head: pb.Task, following: Iterator[pb.Task], size: int) -> Task:
 def result_messages(result: Result) -> Iterable[pb.Result]:
     match result:
         case Update():
-            fields = vars(result) | {"episodes": _episode_messages(result.episodes)}
+            fields = dict(vars(result))
+            fields["episodes"] = _episode_messages(result.episodes)
             gradient = fields.pop("gradient")
             return with_vector(pb.Result(update=pb.Update(**fields)), gradient)
         case Evaluation():

@@ -80,6 +80,10 @@ class StageSettings(
     def _keys_agree(self) -> Self:
         if self.epsilon > 0 and "exploration" not in self.model_fields_set:
             raise ValueError("epsilon has no effect without 'exploration: epsilon_greedy'")
+        if self.algorithm == "ppo" and self.exploration != "sample":
+            raise ValueError(
+                "ppo clips a ratio that starts at 1, so it needs 'exploration: sample'"
+            )
         if self.ladder and MAPS[self.map].players == 1:
             raise ValueError(f"ladder has no effect on {self.map}, which has no opponent")
         if self.target is not None and self.require is not None and self.target < self.require:

@@ -27,9 +27,9 @@ _WITH_MINIMAP = {
 def advise(
     map: str, interface: Interface, observation: Observation, last_function: ArrayLike
 ) -> NDArray[np.int32]:
-    """An `Action` row for each seat, which follows from these arguments alone.
+    """An `Action` row for each environment, which follows from these arguments alone.
 
-    `last_function` is the id that each seat called on the step before, or -1 at an episode's start.
+    `last_function` is the id that each called on the step before, or -1 at an episode's start.
     """
     if map not in MAPS:
         raise BadInputError(f"There is no teacher for {map}, only for {', '.join(MAPS)}.")

@@ -12,6 +12,7 @@ from sc2academy.cli.options import CurriculumArgument, count_option, named
 from sc2academy.cli.status import failures, print_summary
 from sc2academy.curriculum import load_curriculum, scale_budgets
 from sc2academy.fleets import FLEETS, open_fleet
+from sc2academy.fleets.inline import InlineFleet
 from sc2academy.fleets.kubernetes import PodSettings, load_pod_settings
 from sc2academy.launcher.revision import redo_options
 from sc2academy.progress import Progress
@@ -41,6 +42,9 @@ def train(
     fleet: Annotated[
         str, typer.Option(metavar="|".join(FLEETS), help="Where the processes run.")
     ] = "local",
+    eager: Annotated[
+        bool, typer.Option("--eager", help="With --fleet inline: no graphs, for a debugger.")
+    ] = False,
     actors: Annotated[
         int | None,
         count_option(1, MOST_ACTORS, "For stages that name no number; else one a CPU, or 4 pods."),
@@ -53,7 +57,10 @@ def train(
         float, typer.Option(metavar="X", help="Multiplies every stage's steps.")
     ] = 1,
     no_teachers: Annotated[
-        bool, typer.Option("--no-teachers", help="Learn by A3C alone, whatever teacher is named.")
+        bool,
+        typer.Option(
+            "--no-teachers", help="Learn by reinforcement alone, whatever teacher is named."
+        ),
     ] = False,
     redo: Annotated[
         list[str] | None,
@@ -95,8 +102,10 @@ def train(
     """Train a curriculum's stages in turn. The same command again resumes."""
     fleet, report = named("fleet", fleet, FLEETS), named("report", report, EXTENTS)
     pod_settings = load_pod_settings(pods).updated({"image": image, "namespace": namespace})
-    if fleet == "local" and pod_settings != PodSettings():
+    if fleet != "kubernetes" and pod_settings != PodSettings():
         raise BadInputError("--image, --namespace and --pods go with --fleet kubernetes.")
+    if eager and fleet != "inline":
+        raise BadInputError("--eager goes with --fleet inline.")
     options = {"game": game and named("game", game, get_args(Game)), "actors": actors, "seed": seed}
     options["use_teachers"] = False if no_teachers else None
     given, run = {k: v for k, v in options.items() if v is not None}, Run(out)
@@ -104,13 +113,14 @@ def train(
     redo = [named("redo", name, [stage.name for stage in plan.stages]) for name in redo or ()]
     is_local = fleet != "kubernetes"
     metrics = RunCollector(run, lambda: read_curriculum(run), is_local=is_local)
+    chosen = InlineFleet(eager=True) if eager else open_fleet(fleet, pod_settings)
     _stop_on_signals()
     try:
         with (
             serving(metrics, metrics_port, metrics_host),
             Progress(plan, is_local=is_local) as progress,
         ):
-            launcher.train(plan, run, open_fleet(fleet, pod_settings), progress, redo)
+            launcher.train(plan, run, chosen, progress, redo)
     except _Interrupted as interruption:
         if run.find_plan():
             print_summary(launcher.summarize(run))

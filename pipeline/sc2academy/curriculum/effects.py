@@ -46,6 +46,22 @@ RULES = [
         lambda s: s.exploration != "epsilon_greedy",
         "without 'exploration: epsilon_greedy'",
     ),
+    Rule(["label_smoothing"], lambda s: not s.is_taught, "without a teacher"),
+    Rule(
+        ["ppo_clip", "ppo_epochs", "ppo_minibatch"],
+        lambda s: s.algorithm != "ppo",
+        "under {algorithm}, only with 'algorithm: ppo'",
+    ),
+    Rule(
+        ["critic_learning_rate"],
+        lambda s: s.critic != "separate",
+        "without 'critic: separate'",
+    ),
+    Rule(
+        ["value_coupling"],
+        lambda s: s.critic != "shared",
+        "without 'critic: shared'",
+    ),
     Rule(["epsilon_spread"], lambda s: s.actors == 1, "with one actor"),
     Rule(
         ["target_balance", "target_balance_decay"],

@@ -50,7 +50,7 @@ class InlineCrew:
                 raise FleetError(str(failure))
             raise failure  # A fault in the code, whose traceback is what this fleet is for.
 
-    def disband(self) -> None:
+    def stop(self) -> None:
         self._stop.set()
         for thread in self._threads:  # The server is first, and it starts the others.
             thread.join(STOP_SECONDS)

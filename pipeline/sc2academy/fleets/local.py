@@ -67,7 +67,7 @@ def _warm_up(games: Sequence[str], taught_maps: Sequence[str], notify: Notify) -
             if second is None and " INFO Compiling " in child.printed():
                 notify("Compiling the simulator. That takes about a minute, the first time only.")
                 # A second core compiles what actors would else compile one stage after another.
-                second = Child("sc2academy.fleets.warm_up_learner", taught_maps)
+                second = Child("sc2academy.fleets.warm_up_actor", taught_maps)
     finally:
         log = child.end()
         if second:
@@ -110,9 +110,9 @@ class LocalCrew:
                 if time.monotonic() >= post.vacant_until:
                     post.child, post.steps_at_start = Child(post.module, post.arguments), steps
             elif post.child.exit_code is not None or post.child.seconds_frozen() > FROZEN_SECONDS:
-                self._bury(post, post.child, has_advanced=steps > post.steps_at_start)
+                self._on_exit(post, post.child, has_advanced=steps > post.steps_at_start)
 
-    def disband(self) -> None:
+    def stop(self) -> None:
         for post in self._actors:
             if post.child:
                 post.child.ask_to_stop()
@@ -122,11 +122,11 @@ class LocalCrew:
                 post.child.wait(
                     SAVE_SECONDS if post is self._server else deadline - time.monotonic()
                 )
-                self._vacate(post, post.child)
+                self._reap(post, post.child)
 
-    def _bury(self, post: _Post, child: Child, *, has_advanced: bool) -> None:
+    def _on_exit(self, post: _Post, child: Child, *, has_advanced: bool) -> None:
         """Makes room for a successor, unless that looks hopeless."""
-        log, code = self._vacate(post, child), child.exit_code or 0
+        log, code = self._reap(post, child), child.exit_code or 0
         was_healthy = code <= 0 or time.monotonic() - child.started > HEALTHY_SECONDS
         post.deaths_in_a_row = 1 if has_advanced and was_healthy else post.deaths_in_a_row + 1
         post.vacant_until = time.monotonic() + RESTART_SECONDS
@@ -142,7 +142,7 @@ class LocalCrew:
             cause = last_lines(log, 1) if code > 0 else ""
             self._notify(f"Restarting {post.name}, which {fate(code)}.{cause}")
 
-    def _vacate(self, post: _Post, child: Child) -> str:
+    def _reap(self, post: _Post, child: Child) -> str:
         post.child = None
         # One that still runs is about to be killed, and those that we asked to stop end by SIGTERM.
         has_crashed = child.exit_code not in (0, None, -signal.SIGTERM)

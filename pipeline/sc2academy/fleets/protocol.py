@@ -26,7 +26,7 @@ class Crew(Protocol):
     def supervise(self, status: Status) -> None:
         """Starts whatever is not running. Is called often, so must not block. Raises FleetError."""
 
-    def disband(self) -> None:
+    def stop(self) -> None:
         """Called once the lease is released. Lets the server save, and leaves nothing running."""
 
 

@@ -84,7 +84,7 @@ def _define(source: str, pods: PodSettings) -> Any:
             actors: For stages that name no number. 0 leaves it to the curriculum or the fleet.
             seed: For stages that name none. -1 leaves it to the curriculum.
             budget_scale: Multiplies every stage's steps.
-            use_teachers: False learns by A3C alone, whatever teacher a stage names.
+            use_teachers: False learns by reinforcement alone, whatever teacher a stage names.
             namespace: Where the pods run. Empty is where the steps do.
             image_pull_secrets: The names of the pods' pull secrets.
             service_account: The pods' account. Empty is sc2academy-fleet, or else default.

@@ -27,7 +27,7 @@ from sc2academy.launcher.revision import NeedsRedoError
 from sc2academy.progress import Progress
 from sc2academy.publishing import EXTENT_VARIABLE, publish
 from sc2agent.errors import AcademyError, BadInputError, exiting_on_error
-from sc2agent.patience import Patience
+from sc2agent.retry import retrying
 from sc2agent.runs import Plan, Run
 from sc2agent.settings.names import fold, match
 
@@ -132,7 +132,7 @@ def report(launch_json: str, artifact: dsl.HTML) -> None:
 def clean_up(pipeline_run: str, out: str, fleet: str, namespace: str) -> None:
     """Deletes what this pipeline run has left, and nothing of another's, and frees the run."""
     if fold(fleet) == "kubernetes":
-        deleted = Patience(OutageError, 120).call(
+        deleted = retrying(OutageError, 120)(
             lambda: delete_all(Api(namespace), _labels(pipeline_run))
         )
         print(f"Jobs and Services that were left, and are now deleted: {deleted}.")

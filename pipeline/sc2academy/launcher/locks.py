@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tenacity import Retrying
+
 from sc2academy.fleets import Notify
 from sc2agent.errors import AcademyError
-from sc2agent.patience import Patience
+from sc2agent.retry import retrying
 from sc2agent.runs import HeldLock, Lock, LockBusyError, Stage
 from sc2agent.runs.lock import LOCK_SECONDS
 from sc2agent.settings import StageSettings
 from sc2agent.storage import StorageError
 
 
-def patience_with_storage(notify: Notify) -> Patience:
+def retrying_storage(notify: Notify) -> Retrying:
     """For as long as a lock could survive the outage."""
-    return Patience(StorageError, LOCK_SECONDS, notify)
+    return retrying(StorageError, LOCK_SECONDS, notify)
 
 
 def acquire(lock: Lock, location: str, party: str | None = None) -> HeldLock:
@@ -28,7 +30,7 @@ def acquire(lock: Lock, location: str, party: str | None = None) -> HeldLock:
 @contextmanager
 def leased(stage: Stage, settings: StageSettings, notify: Notify) -> Iterator[HeldLock]:
     """Within this, the stage's fleet is wanted, and finds these settings."""
-    patience = patience_with_storage(notify)
-    with patience.call(lambda: acquire(stage.lease, stage.storage.location)) as lease:
-        patience.call(lambda: stage.write_settings(lease, settings))
+    retry = retrying_storage(notify)
+    with retry(lambda: acquire(stage.lease, stage.storage.location)) as lease:
+        retry(lambda: stage.write_settings(lease, settings))
         yield lease

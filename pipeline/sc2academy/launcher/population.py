@@ -10,13 +10,13 @@ from contextlib import ExitStack, suppress
 from sc2academy import wording
 from sc2academy.fleets import Fleet, FleetError
 from sc2academy.fleets.protocol import Notify
-from sc2academy.launcher.locks import acquire, leased, patience_with_storage
+from sc2academy.launcher.locks import acquire, leased, retrying_storage
 from sc2academy.launcher.population_reporter import PopulationReporter, combined, open_player
 from sc2academy.population.evolution import drop_player, record_outcome
 from sc2academy.population.scheduler import init_population, next_job
 from sc2academy.population.standings import whose_score
-from sc2agent.checkpoints import Counters, Shelf
-from sc2agent.checkpoints.shelf import CHECKPOINTS, SLOT
+from sc2agent.checkpoints import CheckpointStore, Counters
+from sc2agent.checkpoints.store import CHECKPOINTS, SLOT
 from sc2agent.runs import Assignment, Ending, Run, Status, ending_of
 from sc2agent.runs.population import START, Population
 from sc2agent.runs.status import STATUS_SECONDS
@@ -81,10 +81,10 @@ class PopulationCrew:
     ) -> None:
         self._stage = assignment.stage
         self._settings, self._notify = settings, notify
-        patience = patience_with_storage(notify)
+        retry = retrying_storage(notify)
         with ExitStack() as held:
             self._writer = held.enter_context(
-                patience.call(lambda: acquire(self._stage.writer, self._stage.storage.location))
+                retry(lambda: acquire(self._stage.writer, self._stage.storage.location))
             )
             self._leases = held.enter_context(ExitStack())
             self._slots = [
@@ -106,11 +106,11 @@ class PopulationCrew:
             self._population = None  # Reload it: the copy in memory may not have been saved.
             raise
 
-    def disband(self) -> None:
+    def stop(self) -> None:
         with self._held:
             self._leases.close()
             for slot in self._slots:
-                slot.crew.disband()
+                slot.crew.stop()
             with suppress(StorageError):
                 # Read it back: a write of the ending may have raised and still arrived.
                 if self._stage.reported_status().state == "running":
@@ -155,7 +155,7 @@ class PopulationCrew:
         needed = {player.checkpoint for player in population.players.values()}
         running = {turn.number for turn in population.running.values()}
         for slot in (name for name in storage.names() if name.startswith(SLOT)):
-            for each in Shelf(storage.at(slot)).all():
+            for each in CheckpointStore(storage.at(slot)).all():
                 is_unrecorded = each.manifest.turn and each.manifest.turn.number in running
                 if f"{slot}/{CHECKPOINTS}/{each.name}" not in needed and not is_unrecorded:
                     each.unpin(POPULATION)

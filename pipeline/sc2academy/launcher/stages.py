@@ -7,15 +7,16 @@ from functools import partial
 from itertools import count
 from typing import Protocol
 
+from tenacity import Retrying
+
 from sc2academy.fleets import Crew, Fleet, FleetError
 from sc2academy.launcher.checks import check, check_stages, staffed
-from sc2academy.launcher.locks import acquire, leased, patience_with_storage
+from sc2academy.launcher.locks import acquire, leased, retrying_storage
 from sc2academy.launcher.revision import Revision, is_finished, outcome, revise
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import is_pretrained
-from sc2agent.checkpoints.shelf import RUN_MARK
+from sc2agent.checkpoints.store import RUN_MARK
 from sc2agent.errors import BadInputError
-from sc2agent.patience import Patience
 from sc2agent.runs import Assignment, HeldLock, LockBusyError, Plan, Run, Stage, Status
 from sc2agent.runs.lineage import lost_weights
 from sc2agent.runs.lock import LOCK_SECONDS
@@ -54,7 +55,7 @@ def train(
                 if outcome(settings, status) != "failed":
                     return  # By a fault and not at its gate, so there is something to resume.
                 break
-        patience_with_storage(listener.notice).call(lambda: close_redo(run))
+        retrying_storage(listener.notice)(lambda: close_redo(run))
 
 
 def hold(run: Run, party: str | None = None) -> HeldLock:
@@ -74,13 +75,13 @@ def hold(run: Run, party: str | None = None) -> HeldLock:
 def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listener) -> Status:
     """Trains one stage of a run to its end. However this call ends, the fleet saves and stops."""
     stage = run.stage(settings.name)
-    patience = patience_with_storage(listener.notice)
-    before = patience.call(stage.status)
-    if is_finished(settings, before) and not patience.call(lambda: lost_weights(stage, before)):
+    retry = retrying_storage(listener.notice)
+    before = retry(stage.status)
+    if is_finished(settings, before) and not retry(lambda: lost_weights(stage, before)):
         return before
     settings = staffed(settings, fleet)
     with leased(stage, settings, listener.notice) as lease:
-        patience.call(lambda: _record_teacher(run, settings, lease))
+        retry(lambda: _record_teacher(run, settings, lease))
         listener.stage_starts(settings, before)
         assignment = Assignment(run.location, settings.name, lease.epoch)
         crew = _crew(assignment, settings, fleet, listener)
@@ -90,7 +91,7 @@ def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listene
             fault = error
         finally:
             lease.release()
-            crew.disband()
+            crew.stop()
     return _record_failure(stage, lease.epoch, fault)
 
 
@@ -115,7 +116,7 @@ def _follow(stage: Stage, lease: HeldLock, crew: Crew, listener: Listener) -> St
         crew.supervise(status)
         return None
 
-    while not (ending := patience_with_storage(listener.notice).call(look)):
+    while not (ending := retrying_storage(listener.notice)(look)):
         time.sleep(stage.storage.poll_seconds)
     return ending
 
@@ -135,14 +136,14 @@ def adopt(
     plan: Plan, run: Run, fleet: Fleet, listener: Listener, redo: Collection[str] = ()
 ) -> Revision:
     """Makes the plan the run's, as far as it fits what has been done. Needs the run held."""
-    patience, old = patience_with_storage(listener.notice), run.find_plan()
+    retry, old = retrying_storage(listener.notice), run.find_plan()
     revision = Revision(plan.model_copy(update={"redoing": tuple(redo)}), [], list(plan.stages))
     if old:
         revision = revise(run, old, plan, redo)
         starting_over = {*revision.to_replace, *old.outgoing}
         check_stages(revision.plan, run, fleet, revision.to_train, starting_over)
         if revision.to_replace:
-            place = patience.call(lambda: _keep_plan(run, old, revision.to_replace))
+            place = retry(lambda: _keep_plan(run, old, revision.to_replace))
             outgoing = old.outgoing | {name: f"{place}/{name}" for name in revision.to_replace}
             revision.plan = revision.plan.model_copy(update={"outgoing": outgoing})
             revision.changes.append(
@@ -153,14 +154,12 @@ def adopt(
         listener.notice(change)
     # This write is the commit: from here on the outgoing stages are pending, wherever they lie.
     # An unchanged plan stays as it is stored, with any keys of other versions.
-    patience.call(
-        run.ensure_token if revision.plan == old else lambda: run.write_plan(revision.plan)
-    )
+    retry(run.ensure_token if revision.plan == old else lambda: run.write_plan(revision.plan))
     if revision.plan.outgoing:
         for name, to in revision.plan.outgoing.items():
-            _move_aside(run, name, to, patience)
+            _move_aside(run, name, to, retry)
         revision.plan = revision.plan.model_copy(update={"outgoing": {}})
-        patience.call(lambda: run.write_plan(revision.plan))
+        retry(lambda: run.write_plan(revision.plan))
     return revision
 
 
@@ -181,16 +180,16 @@ def _keep_plan(run: Run, old: Plan, names: Collection[str]) -> str:
     return place
 
 
-def _move_aside(run: Run, name: str, to: str, patience: Patience) -> None:
+def _move_aside(run: Run, name: str, to: str, retry: Retrying) -> None:
     stage = run.stage(name)
     with ExitStack() as held:
-        lease = held.enter_context(patience.call(lambda: acquire(stage.lease, run.location)))
+        lease = held.enter_context(retry(lambda: acquire(stage.lease, run.location)))
         # The servers of a launcher that was killed may still be saving.
         writer, *_ = (
-            held.enter_context(patience.call(partial(each.writer.acquire, wait=2 * LOCK_SECONDS)))
-            for each in (stage, *patience.call(stage.slots))
+            held.enter_context(retry(partial(each.writer.acquire, wait=2 * LOCK_SECONDS)))
+            for each in (stage, *retry(stage.slots))
         )
-        patience.call(lambda: stage.move_work(run.storage, to, lease, writer))
+        retry(lambda: stage.move_work(run.storage, to, lease, writer))
 
 
 def _record_teacher(run: Run, settings: StageSettings, lease: HeldLock) -> None:

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from sc2agent.checkpoints.shelf import CHECKPOINTS
+from sc2agent.checkpoints.store import CHECKPOINTS
 from sc2agent.games.starcraft.versions import Played, game_played
 from sc2agent.runs import Run, State, Status
 from sc2agent.runs.population import Population

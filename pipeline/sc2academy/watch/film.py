@@ -45,7 +45,7 @@ def film_agent(
     """
     found = find_agent(agent, map=map)
     stage = setup_for(found, map, game, opponent, step_mul, opponent_race=opponent_race)
-    spec, player = stage.part(GameSpec), found.seat(1, seed)
+    spec, player = stage.part(GameSpec), found.build(1, seed)
     if heat_map and not isinstance(player, Introspective):
         raise BadInputError(
             f"Only a single network has a heat map and a value, and {agent} is none."

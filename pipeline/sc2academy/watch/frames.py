@@ -59,7 +59,7 @@ class Frames:
         view = self._view
         picture = self._terrain.draw(moment.screen, view)
         if moment.insight and "screen" in moment.function.arguments:
-            add_heat(picture, moment.insight.point_odds["screen"][0], blur=0.7 * view.world_unit)
+            add_heat(picture, moment.insight.point_probs["screen"][0], blur=0.7 * view.world_unit)
         figures = place_units(moment, view)
         draw_units(picture, figures)
         selected = [figure.centre for figure in figures if figure.unit[Unit.is_selected]]

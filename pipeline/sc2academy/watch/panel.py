@@ -97,7 +97,7 @@ class Panel:
         picture = self._terrain.draw(layers, view)
         target = point_of(moment, "minimap", view)
         if target and moment.insight:
-            add_heat(picture, moment.insight.point_odds["minimap"][0], blur=3)
+            add_heat(picture, moment.insight.point_probs["minimap"][0], blur=3)
         draw = ImageDraw.Draw(picture)
         for side, colour in SIDES.items():
             for y, x in np.argwhere(layers["player_relative"] == side) * view.zoom:

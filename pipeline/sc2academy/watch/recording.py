@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2agent.agents.duels import open_against
 from sc2agent.agents.protocol import Agent, Insight, Introspective
+from sc2agent.agents.self_play import open_against
 from sc2agent.errors import AcademyError
 from sc2agent.games.interfaces import joined, narrowed
 from sc2agent.settings import GameSpec

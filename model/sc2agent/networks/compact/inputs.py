@@ -3,12 +3,12 @@
 import numpy as np
 
 from sc2agent.networks.aims import MINIMAP, SCREEN, Aims
-from sc2agent.networks.compact.census import take_census
-from sc2agent.networks.compact.figures import describe_player
 from sc2agent.networks.compact.minimap import MINIMAP_LAYERS, describe_minimap
 from sc2agent.networks.compact.room import find_room
+from sc2agent.networks.compact.scalars import describe_player
 from sc2agent.networks.compact.screen import describe_screen
-from sc2agent.networks.compact.shortlist import shortlisted, slots_for
+from sc2agent.networks.compact.top_units import slots_for, top_units
+from sc2agent.networks.compact.unit_counts import count_units
 from sc2agent.networks.compact.units import describe_units, relate_to_each_other
 from sc2agent.settings import NetworkSpec
 from sc2agent.unit_kinds import type_rows
@@ -24,7 +24,7 @@ def interface_for(spec: NetworkSpec) -> Interface:
 def describe(observation: Observation, aims: Aims, spec: NetworkSpec) -> dict[str, np.ndarray]:
     slots = slots_for(observation.unit_count.max())
     everyone = describe_units(observation, aims[:, SCREEN].copy(), spec.screen, slots)
-    units, room = shortlisted(everyone), find_room(everyone, spec.screen)
+    units, room = top_units(everyone), find_room(everyone, spec.screen)
     relate_to_each_other(units.features, units.counts)
     minimap = describe_minimap(observation.minimap, aims[:, MINIMAP].copy())
     return {
@@ -38,5 +38,5 @@ def describe(observation: Observation, aims: Aims, spec: NetworkSpec) -> dict[st
         "player": describe_player(observation),
         "selected_type": type_rows(observation.panel[:, Panel.unit_type]),
         "focus": everyone.focus,
-        "unit_counts": take_census(observation, everyone),
+        "unit_counts": count_units(observation, everyone),
     }

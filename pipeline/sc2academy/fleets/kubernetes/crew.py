@@ -46,7 +46,7 @@ class KubernetesCrew:
             self._pause = Timer(LOOK_SECONDS + self._manifests.count("actor") / PODS_PER_SECOND)
             look.result()
 
-    def disband(self) -> None:
+    def stop(self) -> None:
         self._worker.shutdown()
         labels = self._manifests.launch_labels
         try:

@@ -15,7 +15,7 @@ from sc2academy.fleets.kubernetes.settings import OWN_POD, PodSettings
 from sc2academy.fleets.protocol import Notify
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.errors import BadInputError
-from sc2agent.patience import Patience
+from sc2agent.retry import retrying
 from sc2agent.runs import Assignment, Run
 from sc2agent.settings import StageSettings
 
@@ -56,8 +56,8 @@ class KubernetesFleet:
                 raise BadInputError(f"Stage {stage.name!r}: {error}") from None
         volume.check_reach(run.location, self._pods)
         if stages:
-            patience = Patience(OutageError, FIRST_CONTACT_SECONDS)
-            patience.call(lambda: self._rehearse(run, stages[0]))
+            retry = retrying(OutageError, FIRST_CONTACT_SECONDS)
+            retry(lambda: self._rehearse(run, stages[0]))
 
     def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> None:
         """The image has its kernels compiled."""
@@ -65,8 +65,8 @@ class KubernetesFleet:
     def crew(
         self, assignment: Assignment, settings: StageSettings, notify: Notify
     ) -> KubernetesCrew:
-        patience = Patience(OutageError, self._pods.startup_timeout)
-        manifests = patience.call(lambda: self._manifests(assignment, settings))
+        retry = retrying(OutageError, self._pods.startup_timeout)
+        manifests = retry(lambda: self._manifests(assignment, settings))
         volume.hand_over(assignment)
         namespace, account = self._api.namespace, manifests.pods.service_account or "default"
         notify(

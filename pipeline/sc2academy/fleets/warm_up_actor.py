@@ -3,13 +3,13 @@
 import sys
 
 from sc2academy.fleets.child import exit_with_launcher
-from sc2agent.actor.warm_up import warm_up_learner
+from sc2agent.actor.warm_up import warm_up_actor
 from sc2agent.process import run_program
 
 
 def main() -> None:
     exit_with_launcher()
-    warm_up_learner(sys.argv[1:])
+    warm_up_actor(sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def slots_for(most_units: int) -> int:
     return FEW_SLOTS if most_units <= FEW_SLOTS else max(most_units, MOST_SLOTS)
 
 
-def shortlisted(units: Units) -> Units:
+def top_units(units: Units) -> Units:
     """Each side's kinds take turns to add a unit: the notable first, then the most central."""
     features = units.features
     rows, slots, _ = features.shape

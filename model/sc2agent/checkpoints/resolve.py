@@ -11,7 +11,7 @@ from sc2agent.checkpoints.checkpoint import MANIFEST, Checkpoint
 from sc2agent.checkpoints.manifest import Score
 from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import location_of
-from sc2agent.checkpoints.shelf import CHECKPOINTS, RUN_MARK, SLOT, Shelf
+from sc2agent.checkpoints.store import CHECKPOINTS, RUN_MARK, SLOT, CheckpointStore
 from sc2agent.errors import BadInputError
 from sc2agent.settings.names import composed, hint
 from sc2agent.storage import DamagedError, Location, Record, Storage, open_storage, read_record
@@ -62,7 +62,7 @@ def best_sound(
     evaluated may take its place. Raises DamagedError if there are none.
     """
     named = _named_best(stage)  # Read first, so that the shelf is no older than the status.
-    ranked = Shelf(stage).ranked()
+    ranked = CheckpointStore(stage).ranked()
     loss, lost_sha256 = _lost_manifest(stage, named, ranked), None
     for checkpoint in _candidates(stage, ranked):
         if loss and not _may_substitute(checkpoint) and checkpoint.sha256 != lost_sha256:
@@ -105,9 +105,9 @@ def _named_best(stage: Storage) -> _Best | None:
 def _lost_manifest(stage: Storage, named: _Best | None, ranked: list[Checkpoint]) -> str | None:
     """Says so if the best checkpoint may be one that the shelf can't list."""
     if named is None:
-        unlisted = Shelf(stage).unreadable(ranked)
+        unlisted = CheckpointStore(stage).unreadable(ranked)
         if unlisted:  # One of them may have been committed since the listing.
-            unlisted -= {each.name for each in Shelf(stage).all()}
+            unlisted -= {each.name for each in CheckpointStore(stage).all()}
         missing = max(unlisted, default=None)
     elif any(each.name == named.checkpoint or _has_beaten(each, named) for each in ranked):
         return None
@@ -139,7 +139,7 @@ def _candidates(stage: Storage, ranked: list[Checkpoint]) -> Iterator[Checkpoint
             if not ranked:
                 raise
     slots = [name for name in names if name.startswith(SLOT) and RUN_MARK not in names]
-    in_slots = [each for slot in slots for each in Shelf(stage.at(slot)).ranked()]
+    in_slots = [each for slot in slots for each in CheckpointStore(stage.at(slot)).ranked()]
     in_slots.sort(key=lambda each: -each.manifest.score.mean if each.manifest.score else math.inf)
     copied = ranked[0].sha256 if ranked else None
     yield from sorted((*players, *in_slots), key=lambda each: each.sha256 != copied)

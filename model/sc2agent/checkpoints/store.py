@@ -38,7 +38,7 @@ class Writer(Protocol):
         """Raises if another has taken the lock since."""
 
 
-class Shelf:
+class CheckpointStore:
     """The checkpoints under a stage's prefix.
 
     A name is the writer's epoch and a serial number. So no two writers ever touch one file, and

@@ -22,7 +22,7 @@ class Tally(IntEnum):
     idle_and_selected = 3
 
 
-def take_census(observation: Observation, everyone: Units) -> Floats:
+def count_units(observation: Observation, everyone: Units) -> Floats:
     """[B, counts], with the number of enemies last."""
     units = everyone.features
     tallies = np.zeros((len(units), len(_COUNTED), len(Tally)), np.float32)
