@@ -36,6 +36,7 @@ def inherit(fresh: Mapping[str, Vector], parent: Checkpoint) -> tuple[dict[str, 
     return weights, Transfer(
         parent=parent.location,
         parent_sha256=parent.sha256,
+        parent_map=parent.manifest.game.map,
         copied=tuple(copied),
         reset=reset,
         unused=tuple(sorted(arrays.keys() - fresh.keys())),

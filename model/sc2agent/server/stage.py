@@ -78,9 +78,11 @@ class StageController(Controller):
         return store
 
     def _stored_anchor(self) -> str:
-        """The weights with which reinforcement learning began, if that has begun."""
-        for checkpoint in self._checkpoints.kept if self.settings.anchor_weight else ():
-            has_teacher_left = checkpoint.manifest.counters.steps >= self.settings.imitation_steps
+        """The weights with which reinforcement learning began, if they had learned this map."""
+        settings, transfer = self.settings, self._checkpoints.transfer
+        knows_map = settings.is_taught or (transfer and transfer.parent_map == settings.map)
+        for checkpoint in self._checkpoints.kept if settings.anchor_weight and knows_map else ():
+            has_teacher_left = checkpoint.manifest.counters.steps >= settings.imitation_steps
             is_kept = checkpoint is self._checkpoints.kept[0] or checkpoint.is_pinned()
             if has_teacher_left and is_kept and self._sound_weights(checkpoint) is not None:
                 return checkpoint.location

@@ -6,12 +6,20 @@ from typing import Any
 from sc2agent.settings.stage import StageSettings
 
 PAPER_NETWORKS = ("Baseline", "PlusFC", "PlusConv")
+COMBAT_MAPS = ("DefeatRoaches", "DefeatZerglingsAndBanelings")
 LONG_MAPS = ("CollectMineralsAndGas", "BuildMarines", "Simple64")
+
+_PLAIN_COMPACT: dict[str, tuple[Any, ...]] = {"network": ("compact",), "exploration": ("sample",)}
+_TRAINED_ALONE: dict[str, tuple[Any, ...]] = {"starts_trained": (True,), "members": (1,)}
 
 #: Each row is (when, then): when a stage has one of the listed values for every key on the left,
 #: it gets the defaults on the right. A later row beats an earlier one and sees what that one set.
 #: What the user wrote beats them all.
 DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
+    # Where `ppo` measures better than `a3c`. See docs/results.md.
+    ({**_PLAIN_COMPACT, "map": COMBAT_MAPS, "starts_trained": (True,)}, {"algorithm": "ppo"}),
+    ({**_PLAIN_COMPACT, **_TRAINED_ALONE, "map": ("Simple64",)}, {"algorithm": "ppo"}),
+    ({**_PLAIN_COMPACT, "game": ("starcraft",)}, {"algorithm": "ppo"}),
     # There is little to explore here, so long steps and frequent updates win.
     (
         {"map": ("MoveToBeacon",), "network": ("compact",)},
@@ -24,7 +32,7 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
             "value_weight": 0.5,
         },
     ),
-    # With a shorter view, an agent leaves the last few behind, and so never gets the next wave.
+    # With a lower discount the agent skips the last few, and so never gets the next wave.
     (
         {"map": ("CollectMineralShards", "FindAndDefeatZerglings")},
         {"discount": 0.997, "reward_scale": 0.2},
@@ -62,7 +70,7 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
     ),
     ({"map": ("Simple64",)}, {"reward": "win_loss", "discount": 0.999}),
     ({"map": ("Simple64",), "reward": ("score",)}, {"reward_scale": 0.005}),
-    # A3C must not undo the teacher's work. With a short view it would, for the nearest reward.
+    # With a short horizon, RL would undo the teacher's work for the nearest reward.
     (
         {"is_taught": (True,)},
         {
@@ -73,9 +81,49 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
             "target_balance": 0.0,
             "value_weight": 0.5,
             "value_coupling": 0.2,
+            "label_smoothing": 0.01,
         },
     ),
-    ({"is_taught": (True,), "map": LONG_MAPS}, {"unroll": 64, "learning_rate": 1e-4}),
+    (
+        {"algorithm": ("ppo",), "network": ("compact",)},
+        {"critic": "separate", "ppo_minibatch": 512, "value_weight": 0.5},
+    ),
+    (
+        {"algorithm": ("ppo",), "map": ("MoveToBeacon",)},
+        {"learning_rate": 3e-3, "ppo_minibatch": 256},
+    ),
+    (
+        {"algorithm": ("ppo",), "map": COMBAT_MAPS},
+        {"unroll": 32, "gae_lambda": 0.9, "learning_rate": 1.5e-3},
+    ),
+    (
+        {"algorithm": ("ppo",), "map": COMBAT_MAPS, "starts_trained": (True,)},
+        {"entropy": 0.005, "entropy_decay": 0.0, "target_balance": 0.0, "learning_rate_decay": 0.8},
+    ),
+    # A critic that has not seen this policy on this map gives advantages that are mostly noise.
+    (
+        {**_TRAINED_ALONE, "critic": ("separate",), "is_taught": (False,)},
+        {"value_warmup": 0.03},
+    ),
+    # One random click in a hundred would lose a long game.
+    (
+        {"is_taught": (True,), "map": LONG_MAPS},
+        {"unroll": 64, "learning_rate": 1e-4, "label_smoothing": 0.001},
+    ),
+    # The advantages here are mostly the critic's error, and a policy left to them drifts to ruin.
+    ({**_TRAINED_ALONE, "map": LONG_MAPS}, {"anchor_weight": 0.3}),
+    (
+        {"algorithm": ("ppo",), "starts_trained": (True,), "map": LONG_MAPS},
+        {
+            "unroll": 128,
+            "ppo_epochs": 1,
+            "ppo_minibatch": 1024,
+            "gae_lambda": 0.97,
+            "learning_rate": 2e-4,
+            "entropy": 0.0,
+            "target_balance": 0.0,
+        },
+    ),
     ({"league": (True,)}, {"opponent": "medium"}),
     ({"exploration": ("epsilon_greedy",)}, {"epsilon": 0.1}),
     (
@@ -102,6 +150,12 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
             "imitation_learning_rate": 5e-4,
             "eval_episodes": 8,
         },
+    ),
+    # Each of its steps is dear, and its batches are small.
+    ({"game": ("starcraft",), "algorithm": ("ppo",)}, {"ppo_epochs": 4, "learning_rate": 2e-4}),
+    (
+        {"game": ("starcraft",), "algorithm": ("ppo",), "starts_trained": (False,)},
+        {"learning_rate": 2e-3},
     ),
     # The map's reset doesn't bring back a mineral field that was mined out.
     ({"game": ("starcraft",), "map": ("BuildMarines",)}, {"relaunch_episodes": 1}),

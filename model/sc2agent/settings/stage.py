@@ -117,6 +117,11 @@ class StageSettings(
         return self.teacher is not None and self.use_teachers
 
     @property
+    def starts_trained(self) -> bool:
+        """Whether reinforcement learning begins with a parent's weights, or with an imitator's."""
+        return self.init_from != SCRATCH or self.is_taught
+
+    @property
     def imitation_steps(self) -> int:
         return round(self.imitation_share * self.steps) if self.is_taught else 0
 

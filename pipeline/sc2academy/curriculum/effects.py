@@ -46,6 +46,11 @@ RULES = [
         lambda s: s.exploration != "epsilon_greedy",
         "without 'exploration: epsilon_greedy'",
     ),
+    Rule(
+        ["anchor_weight"],
+        lambda s: not s.starts_trained and s.members == 1,
+        "on fresh weights, which have no policy to keep",
+    ),
     Rule(["label_smoothing"], lambda s: not s.is_taught, "without a teacher"),
     Rule(
         ["ppo_clip", "ppo_epochs", "ppo_minibatch"],

@@ -2,6 +2,7 @@
 # There is no time for that in the others, which mostly imitate, in small and frequent updates.
 name: quick
 defaults:
+  algorithm: a3c
   teacher: scripted
   imitation_share: 1
   imitation_fade: 0.3
