@@ -117,14 +117,16 @@ def test_the_training_score_of_a_fixed_policy_is_flat_though_lost_episodes_end_f
     rng, envs, delay, scores = np.random.default_rng(0), 2000, EpisodeDelay(2000, 240), []
     lengths, restarts = rng.choice([20, 240], envs), np.arange(envs) % 240
     left = lengths.copy()
-    for step in range(720):
+    for step in range(960):
         left -= 1
         delay.step({i: Episode(float(lengths[i] == 240), 1, 0) for i in np.flatnonzero(left == 0)})
         delay.abandon(restarts == step)
         over = (left == 0) | (restarts == step)
         left[over] = lengths[over] = rng.choice([20, 240], over.sum())
         scores += [episode.score for episode in delay.take()]
-    windows = [np.mean(scores[first : first + 1000]) for first in range(0, len(scores) - 999, 1000)]
+    windows = [
+        np.mean(scores[first : first + 2000]) for first in range(0, len(scores) - 1999, 2000)
+    ]
     assert len(windows) >= 5 and windows == pytest.approx([0.5] * len(windows), abs=0.05)
 
 

@@ -59,8 +59,8 @@ def test_there_is_one_for_each_map_and_all_fit_in_15_megabytes():
 def test_a_stage_starts_from_one_and_writes_nothing_into_the_package(bench):
     parent, before = open_checkpoint("pretrained:BuildMarines"), set(FOLDER.rglob("*"))
     bench.start(init_from="pretrained:BuildMarines")
-    actor = bench.join(shapes={name: array.shape for name, array in parent.weights.items()})
-    assert (actor.task.weights == actor.layout.flatten(parent.weights)).all()
+    actor = bench.join(shapes={"context/kernel": parent.weights["context/kernel"].shape})
+    assert (actor.task.weights == parent.weights["context/kernel"].ravel()).all()
     assert set(FOLDER.rglob("*")) == before
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tests.cli.commands import json_of, sc2academy
+from tests.cli.commands import in_process, json_of, sc2academy
 from tests.server.bench import Bench
 
 from sc2agent.agents import evaluate_agent
 from sc2agent.checkpoints import Layout, open_checkpoint
+from sc2agent.checkpoints.checkpoint import OPTIMIZER
+from sc2agent.checkpoints.migration import upgraded
 from sc2agent.checkpoints.mixture import Mixture
-from sc2agent.networks.compact.network import CompactNetwork
 from sc2agent.runs import Run
 from sc2agent.storage import open_storage
 from sc2agent.storage.records import FORMAT
@@ -32,7 +33,8 @@ def test_all_of_it_opens(stored):
     status, run = json_of("status", stored / "run"), Run(str(stored / "run"))
     beacon, league = status["stages"]
     assert (status["state"], beacon["steps"], league["steps"]) == ("succeeded", 64, 32)
-    assert beacon["score"] == open_checkpoint(beacon["checkpoint"]).manifest.score.mean > 20
+    manifest = open_checkpoint(beacon["checkpoint"]).manifest
+    assert beacon["score"] == (manifest.confirmed or manifest.score).mean > 20
     assert sum(league["population"]["nash"].values()) == pytest.approx(1)
     assert len(league["population"]["players"]) == 3 and league["population"]["matches"]
     for name in ("beacon", "league", "league/slot-0"):
@@ -65,15 +67,28 @@ def test_a_server_goes_on_with_its_weights_and_optimiser(stored):
     with Bench(stored / "run") as bench:
         last = bench.run.stage("beacon").checkpoints.all()[-1]
         bench.start("beacon")
-        layout = Layout.of(last.weights)
+        weights = upgraded(last.weights)
+        layout = Layout.of(weights)
         actor = bench.join(shapes=layout.shapes)
-        np.testing.assert_array_equal(actor.task.weights, layout.flatten(last.weights))
-        assert (actor.play(0).weights != layout.flatten(last.weights)).any()  # Adam's momentum.
+        np.testing.assert_array_equal(actor.task.weights, layout.flatten(weights))
+        moved = layout.split(actor.play(0).weights != layout.flatten(weights))  # Adam's momentum.
+        for name, mean in Layout.of(last.weights).split(last.read(OPTIMIZER)["mean"]).items():
+            assert moved[name].any() == mean.any(), name
         assert bench.stop().counters.updates == last.manifest.counters.updates + 1
 
 
-def test_its_agents_play_as_they_did(stored, monkeypatch):
-    monkeypatch.setattr(CompactNetwork, "prefers_xla", False)  # It would outlast the games.
+def test_a_larger_budget_trains_on_with_the_settings_that_it_was_stored_with(stored, without_xla):
+    curriculum, before = stored / "curriculum.yaml", Run(str(stored / "run")).plan().stages[1]
+    curriculum.write_text(curriculum.read_text().replace("steps: 32", "steps: 64"))
+    result = in_process("train", curriculum, "--out", stored / "run", "--fleet=inline")
+    assert result.returncode == 0, result.stderr
+    run = Run(str(stored / "run"))
+    status = run.stage("league").status()
+    assert (status.state, status.counters.steps, status.best.confirmed) == ("succeeded", 64, True)
+    assert run.plan().stages[1] == before.model_copy(update={"steps": 64})
+
+
+def test_its_agents_play_as_they_did(stored, without_xla):
     for name in ("beacon", "league"):
         played = evaluate_agent(str(stored / "run" / name), "MoveToBeacon", episodes=2, step_mul=8)
         assert played.evaluation.mean > 20

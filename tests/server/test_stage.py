@@ -120,15 +120,18 @@ def test_an_evaluation_is_handed_out_again_if_its_actor_dies(bench):
 
 
 def test_training_goes_on_during_an_evaluation_whose_checkpoint_stays(bench):
-    bench.start(eval_every=100, checkpoint_seconds=0.1, keep_checkpoints=1)
+    bench.start(eval_every=10**5, checkpoint_seconds=0.1, keep_checkpoints=1)
     judge = bench.join(0)
-    weights = judge.play_until_evaluation(100).weights
+    weights = judge.play_until_evaluation(10**5).weights
     player, seen = bench.join(1), set()
     while len(seen) < 5:
         player.play(steps=1)
         seen |= {each.name for each in bench.stage.checkpoints.all()}
     judge.score(7)
-    bench.status_when(lambda status: judge.play(steps=0) and status.best)
+    bench.status_when(lambda status: status.latest and status.latest.steps)
+    judge.session.close()
+    player.scores_given = judge.scores_given
+    bench.status_when(lambda status: player.play(steps=0) and status.best)
     bench.stop()
     np.testing.assert_array_equal(flat(open_checkpoint(bench.stage.storage.location)), weights)
 

@@ -54,6 +54,8 @@ def test_every_row_of_defaults_can_apply(when, then):
             keys = {other: choices[0] for other, choices in when.items()} | {key: value}
             if keys.pop("is_taught", False):
                 keys["teacher"] = "scripted"
+            if keys.pop("starts_trained", False):
+                keys["init_from"] = "earlier"
             if "league" in keys:
                 keys |= {"map": "Simple64", "members": 2}
             assert getattr(stage(**keys | then), key) == value

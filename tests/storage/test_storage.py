@@ -83,6 +83,6 @@ def test_records_that_are_absent_damaged_or_newer(storage):
     storage.write("key", b'{"form')
     with pytest.raises(DamagedError):
         read_record(storage, "key", Versioned)
-    storage.write("key", b'{"format": 2}')
-    with pytest.raises(BadInputError, match="format 2"):
+    storage.write("key", b'{"format": 99}')
+    with pytest.raises(BadInputError, match="format 99"):
         read_record(storage, "key", Versioned)

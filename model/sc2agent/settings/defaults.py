@@ -92,13 +92,20 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
         {"algorithm": ("ppo",), "map": ("MoveToBeacon",)},
         {"learning_rate": 3e-3, "ppo_minibatch": 256},
     ),
+    # A flank or a bait pays late. With shorter returns, the critic's errors undo it.
     (
         {"algorithm": ("ppo",), "map": COMBAT_MAPS},
-        {"unroll": 32, "gae_lambda": 0.9, "learning_rate": 1.5e-3},
+        {
+            "games_per_actor": 32,
+            "unroll": 64,
+            "discount": 0.995,
+            "gae_lambda": 0.97,
+            "learning_rate": 1.5e-3,
+        },
     ),
     (
         {"algorithm": ("ppo",), "map": COMBAT_MAPS, "starts_trained": (True,)},
-        {"entropy": 0.005, "entropy_decay": 0.0, "target_balance": 0.0, "learning_rate_decay": 0.8},
+        {"entropy": 0.002, "entropy_decay": 0.0, "target_balance": 0.0, "learning_rate_decay": 0.8},
     ),
     # A critic that has not seen this policy on this map gives advantages that are mostly noise.
     (

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from sc2agent.errors import BadInputError
 from sc2agent.storage.protocol import DamagedError, MissingError, Storage
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _NewerFormatError(Exception):
