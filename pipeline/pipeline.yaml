@@ -1227,7 +1227,8 @@ root:
         parameterType: NUMBER_INTEGER
       use_teachers:
         defaultValue: true
-        description: False learns by A3C alone, whatever teacher a stage names.
+        description: False learns by reinforcement alone, whatever teacher a stage
+          names.
         isOptional: true
         parameterType: BOOLEAN
 schemaVersion: 2.1.0
@@ -1325,4 +1326,4 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
-# Written by sc2academy compile: 046244862e868c17 046244862e868c17 e7baa22026fb7fcf
+# Written by sc2academy compile: 046244862e868c17 046244862e868c17 4bda5799c1e374e3

@@ -8,4 +8,4 @@ def required(variable):
     if value := os.environ.get(variable):
         return value
     give_up = pytest.fail if os.environ.get("SC2_TEST_NEEDS_TOOLS") else pytest.skip
-    return give_up(f"{variable} is not set; see 'Testing' in docs/kubernetes.md")
+    return give_up(f"{variable} is not set; see 'Testing' in CONTRIBUTING.md")

@@ -64,7 +64,10 @@ def test_a_curriculum_from_start_to_end(run, curriculum):
     assert best.manifest.score.mean == max(evaluations)
     first = run.stage("shards").checkpoints.all()[0]
     assert (first.manifest.counters.steps, first.manifest.transfer.parent) == (0, best.location)
-    np.testing.assert_equal(first.weights, best.weights)
+    met = list(best.manifest.functions_seen)
+    for name, array in best.weights.items():
+        rows = met if name in ("function_head/vectors", "available/vectors") else slice(None)
+        np.testing.assert_equal(first.weights[name][rows], array[rows])
 
     curriculum.write_text(TWO_STAGES % 0)
     result = sc2academy("train", curriculum, "--out", run.location)
@@ -91,7 +94,7 @@ def test_ctrl_c_saves_and_exits(run, curriculum):
         assert not train.survivors()
         assert "Traceback" not in train.output
     status = json_of("status", run.location)
-    saved = open_checkpoint(f"{run.location}/beacon").manifest.counters.steps
+    saved = run.stage("beacon").checkpoints.all()[-1].manifest.counters.steps
     assert status["state"] == "interrupted"
     assert status["stages"][0]["steps"] == saved >= live.counters.steps > live.saved_steps
 
@@ -105,7 +108,7 @@ def test_kill_9_of_any_process_loses_at_most_one_checkpoint_interval(run, curric
         (actor,) = train.children("actor")
         train.children("server")[0].kill()
         wait_for(lambda: stage.writer.latest().epoch == 2 and stage.server_port())
-        steps_beyond(run, train, stage.checkpoints.best().manifest.counters.steps, saved=True)
+        steps_beyond(run, train, stage.checkpoints.all()[-1].manifest.counters.steps, saved=True)
         assert train.children("actor") == [actor]  # It found the new server.
         starts = [event.steps for event in stage.history() if event.kind == "start"]
         assert starts[1] >= before.saved_steps > 0

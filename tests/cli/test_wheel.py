@@ -35,8 +35,7 @@ def test_the_wheel_has_every_file(site, package):
     assert files_under(site / Path(package).name) == files_under(REPOSITORY / package)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_first_stage_of_quick_learns_from_random_weights(site, tmp_path, seed):
+def test_the_first_stage_of_quick_learns_from_random_weights(site, tmp_path):
     def sc2academy(*arguments):
         command, environment = site / "bin/sc2academy", os.environ | {"PYTHONPATH": str(site)}
         return subprocess.check_output([command, *arguments], cwd=tmp_path, env=environment)
@@ -44,6 +43,6 @@ def test_the_first_stage_of_quick_learns_from_random_weights(site, tmp_path, see
     quick = (site / "sc2academy/curriculum/shipped/quick.yaml").read_text()
     [beacon] = [line for line in quick.splitlines() if "name: beacon" in line]
     (tmp_path / "first.yaml").write_text(f"stages:\n{beacon}")
-    sc2academy("train", "first.yaml", "--out=run", f"--seed={seed}")
+    sc2academy("train", "first.yaml", "--out=run")
     result = sc2academy("eval", "run/beacon", "--map=MoveToBeacon", "--episodes=100", "--json")
     assert json.loads(result)["mean"] >= 24

@@ -17,7 +17,9 @@ STAGES = [
 DEFAULTS = {"checkpoint_seconds": 2, "eval_episodes": 8, "eval_every": 10**6}
 
 
-def test_two_stages_in_pods_survive_losses_and_a_duplicate(site, out, tmp_path, monkeypatch):
+def test_two_stages_in_pods_learn_and_survive_losses_and_a_duplicate(
+    site, out, tmp_path, monkeypatch
+):
     site.add_pipeline_runner()
     monkeypatch.setenv("KUBECONFIG", str(site.kubeconfig_of("pipeline-runner")))
     curriculum = site.file("short.yaml", {"defaults": DEFAULTS, "stages": STAGES})
@@ -50,12 +52,13 @@ def test_two_stages_in_pods_survive_losses_and_a_duplicate(site, out, tmp_path, 
     handed_on = open_checkpoint(str(first.artifact("beacon", "checkpoint"))).weights
     inherited = run.stage("Shards 2").checkpoints.all()[0]
     assert inherited.manifest.counters.steps == 0 and inherited.weights.keys() == handed_on.keys()
-    assert all(np.array_equal(inherited.weights[name], handed_on[name]) for name in handed_on)
+    same = {name for name in handed_on if np.array_equal(inherited.weights[name], handed_on[name])}
+    assert handed_on.keys() - same == {"function_head/vectors", "available/vectors"}  # New rows.
 
     assert sc2academy("pull", out, "--to", tmp_path / "pulled").returncode == 0
     assert open_checkpoint(str(tmp_path / "pulled/Shards 2")).manifest.score
     score = json_of("eval", tmp_path / "pulled/beacon", "--map=MoveToBeacon", "--episodes=16")
-    assert (score["episodes"], score["game"]) == (16, "sim") and score["max"] > 0
+    assert (score["episodes"], score["game"]) == (16, "sim") and score["mean"] > 22  # Random: 1.
 
 
 def test_the_exit_handler_deletes_its_own_runs_objects_only(site, out):

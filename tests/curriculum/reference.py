@@ -32,6 +32,8 @@ def _keys(group):
         default = "required" if field.is_required() else f"`{_yaml(field.default)}`"
         if key == "init_from":
             default = "the stage before"
+        if key == "fine_tune":
+            default = "whether they were trained on it"
         limits = [
             f"{sign} {getattr(rule, name):,}"
             for rule in field.metadata

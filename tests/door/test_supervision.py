@@ -93,7 +93,7 @@ def test_unknown_unit_types_are_kept_and_reported(game_folder, caplog):
     install_with_prelude(game_folder, SHOW_A_STRANGER)
     with closing(open_games(spec(), Interface(), 1, seed=0)) as games:
         assert sorted(games.observation.units[0, :2, Unit.unit_type]) == [317, 5000]
-    assert caplog.messages == ["Unit types that the networks can't tell apart (1): 5000"]
+    assert caplog.messages == ["Unit types that the simulator lacks (1): 5000"]
 
 
 def test_build_marines_gets_a_fresh_game_for_each_episode():

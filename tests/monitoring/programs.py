@@ -10,4 +10,4 @@ def program(*names):
     if path := next(filter(None, map(shutil.which, names)), None):
         return path
     give_up = pytest.fail if os.environ.get("SC2_TEST_NEEDS_TOOLS") else pytest.skip
-    return give_up(f"{names[0]} is not installed; see 'Testing' in docs/monitoring.md")
+    return give_up(f"{names[0]} is not installed; see 'Testing' in CONTRIBUTING.md")

@@ -103,3 +103,15 @@ def test_the_training_score_is_the_mean_of_all_slots_that_train_with_its_own_err
     slots[2] = slot(9, entropy=1)  # Its episodes are longer, and may well score higher.
     fields = combined(slots, slots)
     assert (fields["training_score"], fields["recent"]) == (None, {"entropy": 1})
+
+
+def test_a_damaged_copy_of_the_best_is_published_again_though_it_has_an_heir(tmp_path):
+    usual = {"map": "MoveToBeacon", "steps": 40, "members": 2, "turn_steps": 10}
+    stages = [usual | {"name": "parent"}, usual | {"name": "heir"}]
+    run = ScriptedFleet(gain=lambda turn: 1).train(tmp_path, *stages)
+    copy = run.stage("parent").checkpoints.best()
+    copy.storage.write("weights.safetensors", b"rot")
+    assert run.statuses()["parent"].state == "stale"
+    (fleet := ScriptedFleet(gain=lambda turn: 1)).train(tmp_path, *stages)
+    assert not fleet.turns and run.stage("parent").checkpoints.best().sha256 == copy.sha256
+    assert {status.state for status in run.statuses().values()} == {"succeeded"}

@@ -388,3 +388,11 @@ def test_the_newest_weights_outlive_the_loss_of_their_optimizer(bench):
     bench.stage.checkpoints.all()[-1].storage.write("optimizer.safetensors", b"torn")
     bench.start()
     np.testing.assert_array_equal(bench.join().task.weights, weights)
+
+
+def test_before_any_trained_weights_are_evaluated_a_stage_stands_for_its_newest(bench):
+    bench.start()
+    weights = bench.join().play().weights
+    bench.status_when(lambda status: status.latest)
+    bench.stop()
+    np.testing.assert_array_equal(flat(open_checkpoint(bench.stage.storage.location)), weights)

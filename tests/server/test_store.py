@@ -58,3 +58,15 @@ def test_a_rehearsal_takes_its_own_maps_rate_and_not_the_teachers():
     usual = rehearsal_settings(with_defaults(USUAL | keys), "BuildMarines").learning_rate
     assert own.current.task.weights == pytest.approx([-0.5, -0.5], rel=1e-3)
     assert rehearsed.current.task.weights == pytest.approx([-usual, -usual], rel=1e-3)
+
+
+def test_a_rollback_to_before_the_warm_up_keeps_the_critic():
+    store = store_of(("a", "critic/a"), steps=100, value_warmup=0.1)
+    first = store.snapshot()
+    for _ in range(5):
+        apply(store, [1, 1], steps=10)
+    policy, critic = store.current.task.weights
+    store.roll_back(first)
+    assert policy < 0 and critic < 0 and store.current.task.weights.tolist() == [0, critic]
+    moments = store.snapshot().optimizer.moments
+    assert moments["mean_square"].all() and not moments["mean"].any()

@@ -55,7 +55,7 @@ def test_every_row_of_defaults_can_apply(when, then):
             if keys.pop("is_taught", False):
                 keys["teacher"] = "scripted"
             if keys.pop("starts_trained", False):
-                keys["init_from"] = "earlier"
+                keys["fine_tune"] = True
             if "league" in keys:
                 keys |= {"map": "Simple64", "members": 2}
             assert getattr(stage(**keys | then), key) == value

@@ -121,6 +121,8 @@ class RolloutWorker:
             self._rehearsed_steps += rollout.trajectory.rewards.size
         else:
             rollout = self._collect_own(task)
+            if not task.anchor:  # The one that is loaded may be another member's.
+                hyper = hyper.model_copy(update={"anchor_weight": 0.0})
         trajectory, is_first = rollout.trajectory, True
         self._steps += trajectory.rewards.size
         self._seconds["game"] += rollout.game_seconds

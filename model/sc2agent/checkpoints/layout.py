@@ -1,7 +1,7 @@
 """Between weights by name and the one flat vector that the server works on."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,11 @@ Vector = NDArray[np.float32]
 
 #: What the names of a separate critic's torso begin with, and those of any network's value head.
 CRITIC, VALUE = "critic/", "value"
+
+
+def has_critic(names: Iterable[str]) -> bool:
+    """Whether the arrays of these names include a separate critic's."""
+    return any(name.startswith(CRITIC) for name in names)
 
 
 @dataclass(frozen=True)

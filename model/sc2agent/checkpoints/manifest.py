@@ -106,7 +106,6 @@ class Transfer(Record):
 
     parent: str  # That checkpoint's location.
     parent_sha256: str | None = None  # Of its weights' file. Older manifests lack it.
-    parent_map: str | None = None  # That it was trained on. Older manifests lack this too.
     copied: tuple[str, ...]
     reset: dict[str, str]  # The arrays that start fresh, each with the reason.
     unused: tuple[str, ...]  # The parent's arrays that this network has no place for.

@@ -1,4 +1,4 @@
-"""A league's result: a folder of checkpoints, and the odds of drawing each for a game."""
+"""A league's result: a folder of checkpoints, and the probability of drawing each for a game."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -61,7 +61,7 @@ def best_sound(
     If the best is lost, a warning says so, and only weights that the stage has trained and
     evaluated may take its place. Raises DamagedError if there are none.
     """
-    named = _named_best(stage)  # Read first, so that the shelf is no older than the status.
+    named = _named_best(stage)  # Read first, so that the listing is no older than the status.
     ranked = CheckpointStore(stage).ranked()
     loss, lost_sha256 = _lost_manifest(stage, named, ranked), None
     for checkpoint in _candidates(stage, ranked):
@@ -103,7 +103,7 @@ def _named_best(stage: Storage) -> _Best | None:
 
 
 def _lost_manifest(stage: Storage, named: _Best | None, ranked: list[Checkpoint]) -> str | None:
-    """Says so if the best checkpoint may be one that the shelf can't list."""
+    """Says so if the best checkpoint may be one that can't be listed."""
     if named is None:
         unlisted = CheckpointStore(stage).unreadable(ranked)
         if unlisted:  # One of them may have been committed since the listing.

@@ -24,6 +24,7 @@ CHECKPOINTS = "checkpoints"
 SLOT = "slot-"  # With its number, the prefix of a population's slot under its stage's.
 RUN_MARK = "run.json"  # Tells a whole run from an agent.
 _NAME = re.compile(r"\d{4,}-\d{6,}")
+_UNRANKED = (False, -math.inf)
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +81,9 @@ class CheckpointStore:
 
     def ranked(self) -> list[Checkpoint]:
         """From the best down, and then those that were never evaluated, from the newest."""
-        return sorted(self.all(), key=_merit)[::-1]
+        return sorted(self.all(), key=lambda c: _UNRANKED if _is_only_a_start(c) else _merit(c))[
+            ::-1
+        ]
 
     def add(
         self,
@@ -146,7 +149,12 @@ def best_of(checkpoints: Iterable[Checkpoint]) -> Checkpoint | None:
 
 def _merit(checkpoint: Checkpoint) -> tuple[bool, float]:
     score, confirmed = checkpoint.manifest.score, checkpoint.manifest.confirmed
-    return (confirmed is not None, score.mean) if score else (False, -math.inf)
+    return (confirmed is not None, score.mean) if score else _UNRANKED
+
+
+def _is_only_a_start(checkpoint: Checkpoint) -> bool:
+    """First weights are scored at once, but outrank none until they have beaten a rival."""
+    return not checkpoint.manifest.counters.steps and not checkpoint.manifest.confirmed
 
 
 def _order(name: str) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from sc2agent.checkpoints.checkpoint import Checkpoint
-from sc2agent.checkpoints.layout import CRITIC, Vector
+from sc2agent.checkpoints.layout import CRITIC, VALUE, Vector, has_critic
 from sc2agent.checkpoints.manifest import Transfer
 from sc2agent.checkpoints.migration import upgraded
 from sc2sim.actions import FUNCTIONS
@@ -23,11 +23,14 @@ def inherit(fresh: Mapping[str, Vector], parent: Checkpoint) -> tuple[dict[str, 
     A separate critic that the parent lacks starts as a copy of the torso that gave its values.
     """
     arrays = _with_new_functions_rare(upgraded(parent.weights), parent.manifest.functions_seen)
+    loses_critic = has_critic(arrays) and not has_critic(fresh)
     weights, copied, reset = dict(fresh), [], {}
     for name in sorted(fresh):
         theirs = arrays.get(name, arrays.get(name.removeprefix(CRITIC)))
         if theirs is None:
             reset[name] = "new"
+        elif loses_critic and name.startswith(VALUE):
+            reset[name] = "read a separate critic"
         elif theirs.shape != fresh[name].shape:
             reset[name] = f"was {_shape(theirs)}, is {_shape(fresh[name])}"
         else:
@@ -36,7 +39,6 @@ def inherit(fresh: Mapping[str, Vector], parent: Checkpoint) -> tuple[dict[str, 
     return weights, Transfer(
         parent=parent.location,
         parent_sha256=parent.sha256,
-        parent_map=parent.manifest.game.map,
         copied=tuple(copied),
         reset=reset,
         unused=tuple(sorted(arrays.keys() - fresh.keys())),

@@ -89,6 +89,6 @@ def ending_of(stage: StageSettings, evaluated_steps: int, best: Score | None) ->
     if evaluated_steps < stage.steps:
         return None
     if stage.require is not None and best.mean < stage.require:
-        shortfall = f"its best evaluation, {best.mean:.4g}, is below the required {stage.require:g}"
+        shortfall = f"its best score, {best.mean:.4g}, is below the required {stage.require:g}"
         return Ending("failed", shortfall)
     return Ending("succeeded", "spent its budget")

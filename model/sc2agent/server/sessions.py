@@ -1,6 +1,7 @@
 """Which actors are here, what each does next, and what becomes of its results."""
 
 import threading
+import time
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,10 +14,11 @@ from sc2agent.server.statistics import Statistics
 from sc2agent.server.store import ParameterStore
 from sc2agent.settings import StageSettings
 from sc2agent.tasks import Evaluate, InitWeights, Result, Task
-from sc2agent.timer import Timer
 from sc2sim.catalog import MAPS
 
 LEAST_DEADLINE_SECONDS = 30.0
+#: By game, while no actor has shown how fast it plays.
+UNMEASURED_DEADLINE_SECONDS = {"sim": 60.0, "starcraft": 3600.0}
 
 
 class ProtocolError(AcademyError):
@@ -28,7 +30,7 @@ class _Job:
     """A task for which one answer is wanted, from whichever actor gives it first."""
 
     assignees: set["LocalSession"] = field(default_factory=set)
-    deadline: Timer = field(default_factory=lambda: Timer(0))  # Of the latest assignee.
+    assigned_at: float = 0.0  # To the latest of them, by the monotonic clock.
 
 
 @dataclass(eq=False)
@@ -84,8 +86,8 @@ class TaskQueue:
             while session in self._sessions and not self._closed:
                 unanswered = [job for job in self._jobs if job.result is None]
                 for job in unanswered:
-                    if not job.assignees or job.deadline.is_due:
-                        job.deadline = Timer(self._seconds_for(job) * 2 ** len(job.assignees))
+                    if not job.assignees or self._is_late(job):
+                        job.assigned_at = time.monotonic()
                         job.assignees.add(session)
                         return job
                 if self.store and self.store.wants_gradients:
@@ -116,15 +118,22 @@ class TaskQueue:
             self._closed, self.stage_has_ended = True, stage_has_ended
             self._changed.notify_all()
 
+    def _is_late(self, job: Job) -> bool:
+        """Each further assignee gets twice the time of the one before."""
+        allowed = self._seconds_for(job) * 2 ** (len(job.assignees) - 1)
+        return time.monotonic() - job.assigned_at > allowed
+
     def _seconds_for(self, job: Job) -> float:
         """An evaluation gets twice what training would take over episodes that all run out."""
         if isinstance(job, InitJob):
             return LEAST_DEADLINE_SECONDS
-        stage = self.settings
+        stage, seconds_per_step = self.settings, self.statistics.seconds_per_step()
+        if not seconds_per_step:
+            return UNMEASURED_DEADLINE_SECONDS[stage.game]
         steps = (
             max(job.task.episodes, stage.games_per_actor) * MAPS[stage.map].loops / stage.step_mul
         )
-        return LEAST_DEADLINE_SECONDS + 2 * steps * self.statistics.seconds_per_step()
+        return LEAST_DEADLINE_SECONDS + 2 * steps * seconds_per_step
 
 
 class LocalSession:

@@ -79,9 +79,9 @@ class StageController(Controller):
 
     def _stored_anchor(self) -> str:
         """The weights with which reinforcement learning began, if they had learned this map."""
-        settings, transfer = self.settings, self._checkpoints.transfer
-        knows_map = settings.is_taught or (transfer and transfer.parent_map == settings.map)
-        for checkpoint in self._checkpoints.kept if settings.anchor_weight and knows_map else ():
+        settings = self.settings
+        is_anchored = settings.anchor_weight and settings.starts_trained
+        for checkpoint in self._checkpoints.kept if is_anchored else ():
             has_teacher_left = checkpoint.manifest.counters.steps >= settings.imitation_steps
             is_kept = checkpoint is self._checkpoints.kept[0] or checkpoint.is_pinned()
             if has_teacher_left and is_kept and self._sound_weights(checkpoint) is not None:

@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from sc2agent.checkpoints import Counters, Layout, TurnMark, Vector
-from sc2agent.checkpoints.layout import CRITIC, VALUE
+from sc2agent.checkpoints.layout import CRITIC, VALUE, has_critic
 from sc2agent.results import Episode, Update
 from sc2agent.rl.optimizers import Group, OptimizerState, clip_scale, make_optimizer, norm_of
 from sc2agent.rl.schedules import Schedule
 from sc2agent.settings import Hyperparameters, OptimizerSpec, StageSettings
 from sc2agent.settings.defaults import rehearsal_settings
-from sc2agent.tasks import Learn
+from sc2agent.tasks import Learn, Phase
 
 STALENESS_PER_ACTOR = 10
 
@@ -143,11 +143,21 @@ class ParameterStore:
             )
 
     def roll_back(self, to: Snapshot) -> None:
-        """Takes earlier weights and statistics. Gradients that are under way will be dropped."""
-        optimizer = make_optimizer(self._spec, to.weights.size, to.optimizer)
+        """Takes earlier weights and statistics. Gradients that are under way will be dropped.
+
+        A warm-up doesn't come again, so a separate critic and the gradients' sizes outlast it.
+        """
         with self._lock:
-            self._optimizer, self._generation = optimizer, self._generation + 1
-            self._publish(to.weights, self._counters_plus(Counter(rollbacks=1)))
+            weights, state = to.weights.copy(), to.optimizer
+            if self._schedule.phase(to.counters.steps) is Phase.WARMUP:
+                for part in self._critic_parts:
+                    weights[part] = self.current.task.weights[part]
+                now = self._optimizer.state()
+                sizes = {name: each for name, each in now.moments.items() if name == "mean_square"}
+                state = OptimizerState(now.updates, sizes)
+            self._optimizer = make_optimizer(self._spec, weights.size, state)
+            self._generation += 1
+            self._publish(weights, self._counters_plus(Counter(rollbacks=1)))
 
     def close(self) -> None:
         """Ignores all further updates, so that the next snapshot is the last word."""
@@ -201,11 +211,11 @@ class ParameterStore:
 
 def _parts(layout: Layout) -> tuple[list[slice], list[slice]]:
     """Where the policy's weights lie in the vector, and where a separate critic's do, if any."""
-    has_critic = any(name.startswith(CRITIC) for name in layout.shapes)
+    is_split = has_critic(layout.shapes)
     policy: list[slice] = []
     critic: list[slice] = []
     for name, part in layout.slices.items():
-        parts = critic if has_critic and name.startswith((CRITIC, VALUE)) else policy
+        parts = critic if is_split and name.startswith((CRITIC, VALUE)) else policy
         adjoins = parts and parts[-1].stop == part.start
         parts.append(slice(parts.pop().start, part.stop) if adjoins else part)
     return policy, critic

@@ -107,6 +107,8 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
         {"algorithm": ("ppo",), "map": COMBAT_MAPS, "starts_trained": (True,)},
         {"entropy": 0.002, "entropy_decay": 0.0, "target_balance": 0.0, "learning_rate_decay": 0.8},
     ),
+    # Its agents have almost no entropy, so one long step can flip a whole tactic.
+    ({"algorithm": ("ppo",), "map": ("DefeatZerglingsAndBanelings",)}, {"learning_rate": 6e-4}),
     # A critic that has not seen this policy on this map gives advantages that are mostly noise.
     (
         {**_TRAINED_ALONE, "critic": ("separate",), "is_taught": (False,)},
@@ -184,4 +186,4 @@ def with_defaults(given: Mapping[str, Any]) -> StageSettings:
 def rehearsal_settings(stage: StageSettings, map: str) -> StageSettings:
     """How a stage rehearses another map: by its own algorithm, with that map's defaults."""
     shared = {"name", "steps", "game", "network", "algorithm", "critic"}
-    return with_defaults({**stage.model_dump(include=shared), "map": map})
+    return with_defaults({**stage.model_dump(include=shared), "map": map, "fine_tune": True})

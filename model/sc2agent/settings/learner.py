@@ -136,7 +136,7 @@ class Hyperparameters(Frozen):
     ppo_clip: float = Field(0.2, gt=0, le=1)
     """Under `ppo`, how far an action's probability may move from the one it was played with."""
     anchor_weight: float = Field(0.0, ge=0)
-    """The weight of the KL divergence from the policy that RL began with, if that knew the map."""
+    """The weight of the KL divergence from the policy that reinforcement learning began with."""
     imitation: float = Field(1.0, ge=0)
     """The first weight of the teacher's loss. While it is 1 or more, the policy only imitates."""
     label_smoothing: float = Field(0.0, ge=0, lt=1)

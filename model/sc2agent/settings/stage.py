@@ -44,6 +44,8 @@ class StageSpec(Frozen):
     """The budget of agent steps, over all actors."""
     init_from: str = Field(SCRATCH, min_length=1)
     """Where the first weights come from: an earlier stage, an AGENT's checkpoint, or `scratch`."""
+    fine_tune: bool = False
+    """Whether those weights already play this map. It decides some defaults, and the anchor."""
     actors: Count | None = Field(None, ge=1, le=MOST_ACTORS)
     """The number of actor processes, in a population for each slot. `null` is one for each CPU."""
     seed: Count = Field(0, ge=0, le=LARGEST_SEED)
@@ -118,8 +120,8 @@ class StageSettings(
 
     @property
     def starts_trained(self) -> bool:
-        """Whether reinforcement learning begins with a parent's weights, or with an imitator's."""
-        return self.init_from != SCRATCH or self.is_taught
+        """Whether reinforcement learning begins with a policy that has learned this map."""
+        return self.fine_tune or self.is_taught
 
     @property
     def imitation_steps(self) -> int:

@@ -36,7 +36,7 @@ def evaluate(
     seed: playing.SeedOption = 0,
     step_mul: playing.StepMulOption = None,
     seen_functions: Annotated[
-        bool, typer.Option("--seen-functions", help="Call only functions offered in training.")
+        bool, typer.Option("--seen-functions", help="List the functions offered in training.")
     ] = False,
     replays: Annotated[
         str | None, typer.Option(metavar="DIR", help="Save StarCraft II's replays there.")

@@ -6,7 +6,7 @@ These are no validators of the settings, which have a value for every key and mu
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from sc2agent.settings import Hyperparameters, StageSettings, SupervisionSpec
+from sc2agent.settings import SCRATCH, Hyperparameters, StageSettings, SupervisionSpec
 from sc2agent.settings.population import LeagueSpec
 from sc2sim.catalog import MAPS
 
@@ -49,8 +49,9 @@ RULES = [
     Rule(
         ["anchor_weight"],
         lambda s: not s.starts_trained and s.members == 1,
-        "on fresh weights, which have no policy to keep",
+        "on weights that have not learned {map}, without a teacher or 'fine_tune: true'",
     ),
+    Rule(["fine_tune"], lambda s: s.init_from == SCRATCH, "on fresh weights"),
     Rule(["label_smoothing"], lambda s: not s.is_taught, "without a teacher"),
     Rule(
         ["ppo_clip", "ppo_epochs", "ppo_minibatch"],
@@ -154,6 +155,7 @@ RULES = [
 #: that is null or empty, and a hyperparameter's 0.
 _SAYS_OFF: dict[str, Any] = {
     "reward": "score",
+    "fine_tune": False,
     "rollback": False,
     "selection": False,
     "slots": 1,

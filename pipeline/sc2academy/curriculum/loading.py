@@ -11,10 +11,18 @@ from pydantic import ValidationError
 from sc2academy.curriculum.document import Item, read_document
 from sc2academy.curriculum.effects import pointless, unworkable
 from sc2academy.curriculum.mistakes import Mistakes, explain
+from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import is_pretrained, pretrained_name
-from sc2agent.errors import BadInputError
+from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Plan
-from sc2agent.settings import PRETRAINED, SCRATCH, SCRIPTED, StageSettings, with_defaults
+from sc2agent.settings import (
+    PRETRAINED,
+    SCRATCH,
+    SCRIPTED,
+    StageSettings,
+    names_a_stage,
+    with_defaults,
+)
 from sc2agent.settings.names import composed, fold, hint
 from sc2agent.storage import local_path, open_storage
 
@@ -28,13 +36,18 @@ def shipped_names() -> list[str]:
 
 
 def load_curriculum(
-    source: str, options: Mapping[str, Any] | None = None, stored: Plan | None = None
+    source: str,
+    options: Mapping[str, Any] | None = None,
+    stored: Plan | None = None,
+    *,
+    early: bool = False,
 ) -> Plan:
     """Reads a file or a shipped curriculum. Raises BadInputError with all of its mistakes.
 
     `options` are stage keys from the command line. They beat `defaults`, but not a stage's own.
     `stored` is the plan of the run that is to go on. It knows where a relative path once led, and
-    which keys without effect an earlier version let in.
+    which keys without effect an earlier version let in. With `early` the file is only checked, for
+    a pipeline: the game is still open, and no parent is read.
     """
     path = find_curriculum(source)
     mistakes = Mistakes(path)
@@ -48,7 +61,7 @@ def load_curriculum(
         shared = mistakes.keys_of(top["defaults"], StageSettings.model_fields, "defaults")
     typed = {key: Item(str(value), 0) for key, value in (options or {}).items()}
     entries = top.get("stages", Item(None, root.line))
-    reader = _StageReader(shared, typed, mistakes, path.parent, stored)
+    reader = _StageReader(shared, typed, mistakes, path.parent, stored, early)
     if not isinstance(entries.value, list) or not entries.value:
         mistakes.add(entries.line, "stages: should be a list of at least one stage")
     elif len(entries.value) > MOST_STAGES:
@@ -63,7 +76,7 @@ def load_curriculum(
 
 def self_contained(source: str) -> str:
     """A curriculum as one line that `load_curriculum` reads the same, from a file of any name."""
-    name = load_curriculum(source).name
+    name = load_curriculum(source, early=True).name
     top = {
         fold(key): value for key, value in read_document(find_curriculum(source)).plain().items()
     }
@@ -104,7 +117,9 @@ class _StageReader:
         mistakes: Mistakes,
         folder: Path,
         stored: Plan | None,
+        early: bool,
     ) -> None:
+        self._early = early
         self.stages: list[StageSettings] = []
         self.given: dict[str, tuple[str, ...]] = {}
         self._defaults, self._options, self._shared = defaults, options, defaults | options
@@ -141,14 +156,16 @@ class _StageReader:
         if fold(name) in map(fold, self._names):
             complain("name", f"an earlier stage is also called {name!r}")
         self._names.append(name)
+        given = tuple(sorted(values))
         try:
+            values = self._from_parent(with_defaults(values)) | values
             stage = with_defaults(values)
         except ValidationError as error:
             for each in error.errors() if isinstance(entry.value, dict) else []:
                 complain(str(each["loc"][0]) if each["loc"] else None, explain(each))
         else:
             self.stages.append(stage)
-            self.given[stage.name] = tuple(sorted(values))
+            self.given[stage.name] = given
             variants = self._variants(values, own)
             for key in items:
                 problem = self._pointless(key, stage, variants)
@@ -169,13 +186,37 @@ class _StageReader:
             if all(fold(str(getattr(stage, key))) != fold(str(value)) for stage in self.stages):
                 self._mistakes.add(1, f"--{key} has no effect: every stage has its own {key}")
 
+    def _from_parent(self, stage: StageSettings) -> dict[str, Any]:
+        """The defaults for weights that were trained on the stage's own map."""
+        parent = next((each for each in self.stages if each.name == stage.init_from), None)
+        if parent:
+            map, critic = parent.map, parent.critic
+        elif names_a_stage(stage.init_from) or (self._early and not is_pretrained(stage.init_from)):
+            return {}
+        else:
+            try:
+                manifest = open_checkpoint(stage.init_from).manifest
+                map, critic = manifest.game.map, manifest.network.spec().critic
+            except AcademyError:  # The launcher says so, if the stage still needs its parent.
+                return {}
+        if map != stage.map:
+            return {}
+        keeps_critic = critic == "separate" and stage.network == "compact"
+        return {"fine_tune": True} | ({"critic": critic} if keeps_critic else {})
+
     def _variants(self, values: dict[str, Any], own: Collection[str]) -> list[StageSettings]:
         """The stage without the command line, and with its teacher: a file must suit them all."""
         in_file = {k: v for k, v in values.items() if k in own or k not in self._options}
         overridden = self._defaults.keys() - in_file.keys()
         in_file |= {key: self._defaults[key].plain() for key in overridden}
         variants = []
-        for each in (in_file, values | {"use_teachers": True}):
+        possible = [in_file, values | {"use_teachers": True}]
+        if self._early:
+            game = {} if "game" in own else {"game": "starcraft"}
+            is_unread = not names_a_stage(values["init_from"])
+            parent = {"fine_tune": True} if is_unread else {}
+            possible += [values | game, parent | values, parent | values | game]
+        for each in possible:
             with suppress(ValidationError):
                 variants += [with_defaults(each)] if each != values else []
         return variants
@@ -185,8 +226,11 @@ class _StageReader:
     ) -> str | None:
         stored = self._stored.find_stage(stage.name) if self._stored else None
         was_given = self._stored and key in self._stored.given.get(stage.name, ())
-        if stored and was_given and pointless(stored, key):
-            return None
+        if stored and was_given:
+            if pointless(stored, key):
+                return None
+            begun_as = {"algorithm": stored.algorithm, "critic": stored.critic}
+            variants = [*variants, stage.model_copy(update=begun_as)]
         return pointless(stage, key) if all(pointless(each, key) for each in variants) else None
 
     def _previous(self) -> str:

@@ -32,7 +32,7 @@ class InlineFleet(LocalFleet):
 
 
 class InlineCrew:
-    """The same server and actors as in any fleet, with no gRPC between them. None is restarted."""
+    """The same server and actors as in any fleet, with no gRPC between them."""
 
     def __init__(self, assignment: Assignment, settings: StageSettings, *, eager: bool) -> None:
         self._assignment, self._settings, self._eager = assignment, settings, eager
@@ -41,10 +41,8 @@ class InlineCrew:
         self._stop = threading.Event()
 
     def supervise(self, status: Status) -> None:
-        from sc2agent.server.serve import serve
-
         if not self._threads:
-            self._start("server", partial(serve, self._assignment, self._actors, None, self._stop))
+            self._start("server", self._serve)
         for failure in self._failures:
             if isinstance(failure, AcademyError):
                 raise FleetError(str(failure))
@@ -54,6 +52,18 @@ class InlineCrew:
         self._stop.set()
         for thread in self._threads:  # The server is first, and it starts the others.
             thread.join(STOP_SECONDS)
+
+    def _serve(self) -> None:
+        """A server leaves when its lease runs out, as it does while a laptop sleeps."""
+        from sc2agent.server.serve import serve
+
+        stage = self._assignment.stage
+        while not self._stop.is_set():
+            serve(self._assignment, self._actors, None, self._stop)
+            status = stage.reported_status()
+            if status.lease == self._assignment.lease and status.state in ("succeeded", "failed"):
+                return
+            self._stop.wait(stage.storage.poll_seconds)
 
     @contextmanager
     def _actors(self, queue: "TaskQueue") -> Iterator[None]:

@@ -45,7 +45,7 @@ def compile_pipeline(source: str, pods: PodSettings) -> str:
 
 
 def _define(source: str, pods: PodSettings) -> Any:
-    plan, usual = load_curriculum(source), _UNSET | pods.model_dump(exclude_none=True)
+    plan, usual = load_curriculum(source, early=True), _UNSET | pods.model_dump(exclude_none=True)
     curriculum = literal_json(self_contained(source))
     if (size := len(json.dumps(curriculum))) > MOST_CURRICULUM_BYTES:
         raise BadInputError(

@@ -81,7 +81,7 @@ class PopulationReporter:
             self._published_index = index
 
     def _publish_best(self, player: Player) -> None:
-        shelf, source = self._stage.checkpoints, open_player(self._stage, player)
+        stored, source = self._stage.checkpoints, open_player(self._stage, player)
         assert player.confirmed
         counters = Counters(steps=player.stage_steps)
         own = {
@@ -91,14 +91,14 @@ class PopulationReporter:
             "turn": None,
             "optimizer_updates": 0,
         }
-        copy = shelf.add(self._writer, source.manifest.model_copy(update=own), source.weights, {})
-        for older in shelf.all():
+        copy = stored.add(self._writer, source.manifest.model_copy(update=own), source.weights, {})
+        for older in stored.all():
             if older.name == copy.name:
                 continue
             if older.is_pinned():  # It must stay, but its score must not outrank the new best.
-                shelf.score(self._writer, older, None)
+                stored.score(self._writer, older, None)
             else:
-                shelf.remove(older.name)
+                stored.remove(older.name)
         best = Evaluated(
             checkpoint=copy.name, steps=counters.steps, score=player.confirmed, confirmed=True
         )

@@ -12,6 +12,7 @@ from sc2academy.curriculum.effects import why_ignored
 from sc2academy.curriculum.mistakes import explain
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import is_pretrained
+from sc2agent.checkpoints.resolve import best_sound
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Plan, Run, Stage, Status, ending_of
 from sc2agent.runs.lineage import Origin, Standing, held_at
@@ -30,7 +31,7 @@ from sc2agent.storage import DamagedError
 FIXED_ONCE_BEGUN = frozenset(
     ({*NetworkSpec.model_fields, *GameSpec.model_fields} - {*SupervisionSpec.model_fields})
     | {"init_from", "teacher", "use_teachers", "seed", "functions", "members", "league"}
-    | {"algorithm", "critic", "optimizer"}
+    | {"algorithm", "fine_tune", "optimizer"}
 )
 #: These say how the work is done, and not what it is. They may change in a finished stage too.
 OPERATIONAL = frozenset(
@@ -185,6 +186,8 @@ class _Reviser:
             return old
         revised = edited.model_copy(update=_phases_in_place(old, edited, edits))
         heirs = self._heirs(name)
+        if standing.cause == "lost" and is_finished(revised, standing.reported):
+            heirs = [] if _has_another_copy(self._run.stage(name)) else heirs
         if is_finished(revised, standing.reported):
             if standing.cause == "lost" and heirs:
                 revision.lost[name] = standing.status.reason
@@ -276,6 +279,15 @@ def _has_sound_weights(stage: Stage) -> bool:
     except (DamagedError, BadInputError):
         return False
     return True
+
+
+def _has_another_copy(stage: Stage) -> bool:
+    """Of its best weights, as a population has in a slot. Its launcher publishes them again."""
+    try:
+        found = best_sound(stage.storage)
+    except DamagedError:
+        return False
+    return bool(stage.population() and found and not found.is_substitute)
 
 
 def _relocated(run: Run, old: StageSettings, wanted: StageSettings | None) -> StageSettings:

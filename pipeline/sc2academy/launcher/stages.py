@@ -154,7 +154,8 @@ def adopt(
         listener.notice(change)
     # This write is the commit: from here on the outgoing stages are pending, wherever they lie.
     # An unchanged plan stays as it is stored, with any keys of other versions.
-    retry(run.ensure_token if revision.plan == old else lambda: run.write_plan(revision.plan))
+    is_unchanged = old and revision.plan.model_copy(update={"format": old.format}) == old
+    retry(run.ensure_token if is_unchanged else lambda: run.write_plan(revision.plan))
     if revision.plan.outgoing:
         for name, to in revision.plan.outgoing.items():
             _move_aside(run, name, to, retry)

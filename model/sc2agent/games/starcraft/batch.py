@@ -29,7 +29,7 @@ class StarcraftGames:
         most_failures: int = 5,
         against_agent: bool = False,
     ) -> None:
-        self.unknown_types: set[int] = set()  # Those that networks see as one kind.
+        self.unknown_types: set[int] = set()  # Those that the simulator lacks.
         self.observation = Observation.zeros(interface, count)
         self.opposite = Observation.zeros(interface, count)
         self._answers = np.zeros((count, len(Action)), np.int32)
@@ -83,7 +83,7 @@ class StarcraftGames:
             seat.close()
         if types := sorted(self.unknown_types):
             ids = ", ".join(map(str, types))
-            log.warning("Unit types that the networks can't tell apart (%d): %s", len(types), ids)
+            log.warning("Unit types that the simulator lacks (%d): %s", len(types), ids)
             self.unknown_types.clear()
 
     def _take_turn(self, row: int) -> Turn | None:

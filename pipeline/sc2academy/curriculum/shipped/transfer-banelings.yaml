@@ -1,6 +1,6 @@
 # Does FindAndDefeatZerglings help with DefeatZerglingsAndBanelings? See docs/experiments.md.
 name: transfer-banelings
-defaults: {algorithm: a3c, map: DefeatZerglingsAndBanelings, steps: 250_000, eval_every: 125_000, rollback: false}
+defaults: {map: DefeatZerglingsAndBanelings, steps: 250_000, eval_every: 125_000, rollback: false}
 stages:
   - {name: zerglings, map: FindAndDefeatZerglings, steps: 400_000, eval_every: 400_000}
   - {name: transfer, init_from: zerglings}
