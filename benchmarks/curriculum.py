@@ -44,7 +44,7 @@ def agents_of(stage: Stage, settings: StageSettings) -> dict[str, str | None]:
         "teacher": "scripted",
         "at hand-over": checkpoints[0].location,
         "after imitation": untaught[0].location if settings.is_taught else None,
-        "after A3C": checkpoints[-1].location,
+        "after RL": checkpoints[-1].location,
         "best": stage.checkpoints.best().location,
     }
 

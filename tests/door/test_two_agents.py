@@ -41,5 +41,5 @@ def test_each_game_keeps_the_opponent_that_it_began_with():
         games.reset(np.array([False, True]))
         for _ in range(150):
             games.step(np.zeros((agent.num_envs, 17), "i4"))
-        by_random, by_script = games._tables.opposite.player[:, Player.food_workers]
+        by_random, by_script = games._games.opposite.player[:, Player.food_workers]
     assert by_random < 17 <= by_script

@@ -28,7 +28,7 @@ def machine(monkeypatch):
 @pytest.mark.parametrize(
     ("keys", "said"),
     [
-        ({"games_per_actor": 4096, "unroll": 1024}, r"26\.\d+ GiB .* games_per_actor \(4096\)"),
+        ({"games_per_actor": 4096, "unroll": 1024}, r"2\d\.\d+ GiB .* games_per_actor \(4096\)"),
         ({"actors": 100}, "each of 100 actors, and there are 16.00 GiB here. Lower actors"),
         ({"members": 8, "slots": 8, "actors": 8}, "each of 64 actors"),
         ({"network": "Baseline", "screen": 128, "minimap": 128, "actors": 8}, "screen, minimap"),

@@ -17,7 +17,7 @@ ACTOR_BYTES = 250e6  # TensorFlow, without the code that processes share. A tiny
 SERVER_BYTES = 50e6
 GAME_BYTES = 800e3  # One simulated game. StarCraft II's own process is not counted.
 #: `compact`'s inputs for one step of one game, at any resolution: with up to 4 units, and more.
-FEW_UNITS_ROW_BYTES, ROW_BYTES = 5_820, 9_852
+FEW_UNITS_ROW_BYTES, ROW_BYTES = 5_500, 9_800
 COMPACT_WEIGHTS = 300_000
 #: An actor has its variables, the weights as they arrive, and a gradient. The server has the
 #: weights, the optimiser's statistics and a gradient.
