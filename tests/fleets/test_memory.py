@@ -52,7 +52,7 @@ def test_in_a_pod_with_a_limit(monkeypatch):
     monkeypatch.setattr("sc2academy.fleets.kubernetes.fleet.Api", lambda _: None)
     fleet = KubernetesFleet(PodSettings(image="i", actor_resources={"limits": {"memory": "2Gi"}}))
     with pytest.raises(BadInputError, match=r"actor_resources limits it to 2\.00 GiB"):
-        fleet.check(None, [stage(games_per_actor=512, unroll=512)])
+        fleet.check(None, [stage(games_per_actor=512, unroll=1024)])
 
 
 @pytest.mark.parametrize(

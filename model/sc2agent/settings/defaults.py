@@ -107,6 +107,11 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
         {"algorithm": ("ppo",), "map": COMBAT_MAPS, "starts_trained": (True,)},
         {"entropy": 0.002, "entropy_decay": 0.0, "target_balance": 0.0, "learning_rate_decay": 0.8},
     ),
+    # Unheld, the policy gives up its flank, and its entropy, before it has learned to aim.
+    (
+        {"algorithm": ("ppo",), "map": ("DefeatRoaches",), "starts_trained": (True,)},
+        {"learning_rate": 1e-3, "entropy": 0.004, "anchor_weight": 0.01},
+    ),
     # Its agents have almost no entropy, so one long step can flip a whole tactic.
     ({"algorithm": ("ppo",), "map": ("DefeatZerglingsAndBanelings",)}, {"learning_rate": 6e-4}),
     # A critic that has not seen this policy on this map gives advantages that are mostly noise.
