@@ -84,6 +84,13 @@ def last_lines(log: str, count: int = 12) -> str:
     return "".join(f"\n  {line}" for line in log.strip().splitlines()[-count:])
 
 
+def last_message(log: str) -> str:
+    """The last line that is not indented, with those that continue it."""
+    lines = log.strip().splitlines()
+    starts = [number for number, line in enumerate(lines) if line[:1].strip()]
+    return last_lines(log, len(lines) - max(starts, default=0))
+
+
 def fate(exit_code: int) -> str:
     if exit_code >= 0:
         return f"exited with code {exit_code}"

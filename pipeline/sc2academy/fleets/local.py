@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sc2academy.fleets import memory
-from sc2academy.fleets.child import Child, fate, last_lines
+from sc2academy.fleets.child import Child, fate, last_lines, last_message
 from sc2academy.fleets.protocol import Crew, FleetError, Notify
 from sc2agent.cpus import usable_cpus
 from sc2agent.errors import BadInputError
@@ -131,7 +131,7 @@ class LocalCrew:
         post.deaths_in_a_row = 1 if has_advanced and was_healthy else post.deaths_in_a_row + 1
         post.vacant_until = time.monotonic() + RESTART_SECONDS
         if code == 2:
-            raise FleetError(f"{post.name} can't run:{last_lines(log, 1)}")
+            raise FleetError(f"{post.name} can't run:{last_message(log)}")
         if post.deaths_in_a_row >= MOST_DEATHS_IN_A_ROW:
             memory = " (is the machine out of memory?)" if code == -signal.SIGKILL else ""
             raise FleetError(

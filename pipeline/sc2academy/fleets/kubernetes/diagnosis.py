@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
-from sc2academy.fleets.child import last_lines
+from sc2academy.fleets.child import last_lines, last_message
 from sc2academy.fleets.kubernetes.manifests import BAD_INPUT, Role
 from sc2academy.fleets.kubernetes.pods import Pod
 from sc2academy.fleets.protocol import FleetError, Notify
@@ -55,7 +55,7 @@ class Diagnosis:
         if pod.is_taken_away:
             return self._notify(f"The pod of {pod.post} is being taken away. Another will follow.")
         if pod.exit_code == BAD_INPUT:
-            raise FleetError(f"{pod.post} can't run:{last_lines(pod.last_words, 1)}")
+            raise FleetError(f"{pod.post} can't run:{last_message(pod.last_words)}")
         steps = _steps_for(pod, status)
         has_advanced = steps > self._steps_at_death.get(pod.post, 0)
         gave_up = pod.role == "actor" and not has_server
