@@ -24,7 +24,7 @@ class Slot:
         bench.stage.write_settings(bench.lease, bench.settings)
         bench.assignment = Assignment(bench.run.location, "stage/slot-0", bench.lease.epoch)
         bench.start_server()
-        self.actor = bench.join()
+        self.actor = bench.join(first_score=None)
         assert self.actor.session.next_task()
         self.actor.session.submit(self.actor.fresh)
         self.first = f"slot-0/checkpoints/{wait_for(bench.stage.checkpoints.all)[0].name}"
@@ -103,7 +103,7 @@ def test_a_killed_server_goes_on_within_its_turn(slot):
     slot.bench.server.kill()
     slot.bench.server.wait()
     slot.bench.start_server()
-    slot.actor = slot.bench.join()
+    slot.actor = slot.bench.join(first_score=None)
     np.testing.assert_array_equal(slot.actor.task.weights, weights)
     assert slot.finish(1, 1, 1).spent.steps == 3 * STEPS
 

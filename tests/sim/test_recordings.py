@@ -189,7 +189,8 @@ def test_a_random_player_survives_the_very_easy_bot_about_as_long_as_in_the_real
     """There it lost all of 20 games, after 10,176 to 19,328 loops with a median of 12,780."""
     interface, rng = Interface(minimap=(64, 64), minimap_layers=()), np.random.default_rng(0)
     batch = Batch("Simple64", 50, interface, opponent="very_easy")
-    outcomes = sum(batch.step(random_actions(batch, interface, rng)).outcome for _ in range(2500))
+    for _ in range(2500):
+        outcomes = batch.step(random_actions(batch, interface, rng)).outcome
     loops = batch.observation.game_loop
     assert (outcomes == -1).all()
     # Now and then the random player has its workers raze its own Command Center.
