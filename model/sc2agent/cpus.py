@@ -9,6 +9,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from sc2agent.cgroups import cgroups
+
 THREAD_VARIABLES = (
     "TF_NUM_INTRAOP_THREADS",
     "TF_NUM_INTEROP_THREADS",
@@ -33,19 +35,11 @@ def limit_threads(threads: int) -> None:
 
 def _quotas(root: Path) -> Iterator[float]:
     """The quota, in CPUs, of each cgroup that this process is in or under."""
-    for line in _read(root / "proc/self/cgroup").splitlines():
-        _, controllers, path = line.split(":", 2)
-        if controllers and "cpu" not in controllers.split(","):
-            continue
-        # In a container the mount may begin anywhere along the path, so every level is tried.
-        for level in (Path(path), *Path(path).parents):
-            folder = root / "sys/fs/cgroup" / controllers / level.relative_to("/")
-            version_1 = (
-                _read(folder / "cpu.cfs_quota_us") + " " + _read(folder / "cpu.cfs_period_us")
-            )
-            match (_read(folder / "cpu.max") or version_1).split():
-                case [quota, period] if quota.isdigit():
-                    yield int(quota) / int(period)
+    for _, folder in cgroups(root, "cpu"):
+        version_1 = _read(folder / "cpu.cfs_quota_us") + " " + _read(folder / "cpu.cfs_period_us")
+        match (_read(folder / "cpu.max") or version_1).split():
+            case [quota, period] if quota.isdigit():
+                yield int(quota) / int(period)
 
 
 def _read(path: Path) -> str:

@@ -81,9 +81,8 @@ class CheckpointStore:
 
     def ranked(self) -> list[Checkpoint]:
         """From the best down, and then those that were never evaluated, from the newest."""
-        return sorted(self.all(), key=lambda c: _UNRANKED if _is_only_a_start(c) else _merit(c))[
-            ::-1
-        ]
+        rising = sorted(self.all(), key=lambda c: _UNRANKED if _is_only_a_start(c) else _merit(c))
+        return rising[::-1]
 
     def add(
         self,

@@ -7,8 +7,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from sc2agent.metrics.run import PREFIX
-
-ACTIVITIES = ("game", "network", "waiting", "evaluation")
+from sc2agent.results import ACTIVITIES
 
 
 class ActorCollector(Collector):

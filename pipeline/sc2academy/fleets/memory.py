@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from sc2agent.cgroups import cgroups
 from sc2agent.errors import BadInputError
 from sc2agent.settings import StageSettings
 from sc2sim.interface import PAPER_MINIMAP_LAYERS, PAPER_SCREEN_LAYERS
@@ -88,20 +89,10 @@ def usable_memory(root: Path = Path("/")) -> int:
 
 
 def _cgroup_limits(root: Path) -> Iterator[int]:
-    try:
-        lines = (root / "proc/self/cgroup").read_text().splitlines()
-    except OSError:
-        return
-    for line in lines:
-        _, controllers, path = line.split(":", 2)
-        if controllers and "memory" not in controllers.split(","):
-            continue
-        file = "memory.limit_in_bytes" if controllers else "memory.max"
-        # In a container the mount may begin anywhere along the path, so every level is tried.
-        for level in (Path(path), *Path(path).parents):
-            folder = root / "sys/fs/cgroup" / controllers / level.relative_to("/")
-            with suppress(OSError, ValueError):  # No limit is written "max".
-                yield int((folder / file).read_text())
+    for version, folder in cgroups(root, "memory"):
+        file = "memory.limit_in_bytes" if version == 1 else "memory.max"
+        with suppress(OSError, ValueError):  # No limit is written "max".
+            yield int((folder / file).read_text())
 
 
 def _levers(stage: StageSettings) -> str:
