@@ -29,6 +29,7 @@ with tensorflow_loaded(with_defaults({"name": "s", "map": "MoveToBeacon", "steps
 
 def start(cache, earlier_graphs=0):
     environment = os.environ | {"SC2SIM_CACHE": str(cache)}
+    environment.pop("TF_XLA_FLAGS", None)  # An earlier test's inline fleet may have set it.
     command = [sys.executable, "-c", PROGRAM, str(earlier_graphs)]
     return subprocess.run(command, env=environment, text=True, stdout=subprocess.PIPE).stdout
 
