@@ -18,11 +18,3 @@ pytest_plugins = ["tests.storage.emulators"]
 def bench(tmp_path):
     with Bench(tmp_path / "run") as bench:
         yield bench
-
-
-@pytest.fixture
-def without_xla(monkeypatch):
-    """For a test whose few steps would take less time than compiling them."""
-    from sc2agent.networks.compact.network import CompactNetwork
-
-    monkeypatch.setattr(CompactNetwork, "prefers_xla", False)

@@ -19,9 +19,3 @@ def reuse_freed_memory() -> None:
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
-
-
-def release_free_memory() -> None:
-    """Gives the pool back, after work that won't recur: XLA's compiler leaves over 100 MB in it."""
-    if _GLIBC:
-        _GLIBC.malloc_trim(0)

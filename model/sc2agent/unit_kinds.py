@@ -63,7 +63,7 @@ def kinds_of(unit_types: NDArray[np.integer]) -> NDArray[np.int8]:
 
 def type_rows(unit_types: NDArray[np.integer]) -> NDArray[np.int32]:
     """Each type's row in a table by id. Any integer is safe."""
-    return np.where((unit_types >= 0) & (unit_types < TYPES), unit_types, TYPES - 1).astype("i4")
+    return np.minimum(unit_types.astype(np.uint32), TYPES - 1).view(np.int32)  # Negatives wrap.
 
 
 def first_embedding() -> NDArray[np.float32]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tests.networks.policies import policy_of
 
 from sc2agent.actor.rollout import EpisodeDelay, RolloutCollector
 from sc2agent.algorithms import Models
@@ -9,15 +10,12 @@ from sc2agent.algorithms.a3c import A3C
 from sc2agent.algorithms.ppo import PPO
 from sc2agent.games import Step
 from sc2agent.networks import build_network
-from sc2agent.networks.policy import Policy
 from sc2agent.networks.weights import Weights
 from sc2agent.results import Episode
 from sc2agent.rl.returns import returns_of
 from sc2agent.settings import AlgorithmSpec, GameSpec, Hyperparameters, NetworkSpec, PpoSpec
 from sc2agent.tasks import Phase
 from sc2sim.interface import Observation, Player, Score
-
-pytestmark = pytest.mark.usefixtures("without_xla")
 
 GOES_ON, ENDS, IS_CUT, BREAKS = range(4)
 LENGTH, UNROLL = 3, 5
@@ -59,7 +57,7 @@ def network():
 
 def start(network):
     games, spec = Counting(network.interface), GameSpec(map="MoveToBeacon", step_mul=1920 // LENGTH)
-    collector = RolloutCollector(Policy(network, xla=False), games, spec, np.random.default_rng(0))
+    collector = RolloutCollector(policy_of(network), games, spec, np.random.default_rng(0))
     collector._steps_to_restart[:] = np.inf
     return collector, games
 
@@ -142,7 +140,7 @@ def gradients(algorithm, trajectory, phase=Phase.RL, **hyper):
 
 def test_scoring_a_whole_unroll_repeats_what_acting_computed(network, unrolls):
     spec = PpoSpec(ppo_epochs=3, ppo_minibatch=2 * UNROLL)
-    ppo = PPO(Models(network, Weights(network)), spec, np.random.default_rng(0))
+    ppo = PPO(Models(network), spec, np.random.default_rng(0))
     found = gradients(ppo, unrolls[1], discount=0.9, gae_lambda=1, ppo_clip=1e-4)
     assert len(found) == 6 and unrolls[1].log_mu.max() < -1
     assert {each.diagnostics["clip_fraction"] for each in found} == {0}  # No ratio is off 1.
@@ -159,15 +157,15 @@ def test_scoring_a_whole_unroll_repeats_what_acting_computed(network, unrolls):
 def test_a_warm_up_reaches_no_layer_of_the_policy(critic, hyper, moved):
     network = build_network(NetworkSpec(lstm=True, critic=critic))
     weights, trajectory = Weights(network), start(network)[0].collect(UNROLL, HALVED).trajectory
-    [gradient] = gradients(A3C(Models(network, weights), AlgorithmSpec()), trajectory, **hyper)
+    [gradient] = gradients(A3C(Models(network), AlgorithmSpec()), trajectory, **hyper)
     parts = weights.layout.split(gradient.vector)
     assert {name.split("/")[0] for name in parts if parts[name].any()} == moved
 
 
 def test_the_gradient_is_the_same_however_the_steps_are_chunked(network, unrolls, monkeypatch):
-    a3c = A3C(Models(network, Weights(network)), AlgorithmSpec())
+    a3c = A3C(Models(network), AlgorithmSpec())
     [at_once] = gradients(a3c, unrolls[0])
-    monkeypatch.setattr("sc2agent.algorithms.backprop.STEPS_AT_ONCE", 2 * UNROLL)
+    monkeypatch.setattr(type(network), "steps_at_once", 2 * UNROLL)
     [in_halves] = gradients(a3c, unrolls[0])
     assert np.abs(at_once.vector).max() > 0.1
     np.testing.assert_allclose(in_halves.vector, at_once.vector, atol=1e-4)

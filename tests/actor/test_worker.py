@@ -40,7 +40,7 @@ def worker_and_task(**keys):
     return closing(worker), Learn(worker.initial_weights(), stage.part(Hyperparameters))
 
 
-def test_rehearsal_takes_its_share_adds_no_score_and_waits_for_the_warm_up(without_xla):
+def test_rehearsal_takes_its_share_adds_no_score_and_waits_for_the_warm_up():
     opened, task = worker_and_task(algorithm="a3c", rehearse="BuildMarines", rehearsal_share=0.25)
     frozen = task.hyperparameters.model_copy(update={"policy_weight": 0, "value_coupling": 0})
     with opened as worker:
@@ -67,7 +67,7 @@ def test_rehearsal_takes_its_share_adds_no_score_and_waits_for_the_warm_up(witho
     }
 
 
-def test_ppo_counts_its_steps_once_and_drops_play_from_before_a_rollback(without_xla):
+def test_ppo_counts_its_steps_once_and_drops_play_from_before_a_rollback():
     opened, task = worker_and_task(algorithm="ppo", ppo_epochs=2, ppo_minibatch=20)
     moved = Learn(task.weights + np.float32(0.01), task.hyperparameters)
     with opened as worker:

@@ -7,7 +7,6 @@ from sc2academy.curriculum import load_curriculum
 from sc2agent.agents import evaluate_agent
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import FOLDER
-from sc2agent.networks.compact.network import CompactNetwork
 from sc2sim.catalog import MAPS
 
 # Episodes, and a floor that is several of their standard errors below the published mean.
@@ -20,11 +19,6 @@ FLOORS = {
     "CollectMineralsAndGas": (2, 4500),
     "BuildMarines": (4, 85),
 }
-
-
-@pytest.fixture(autouse=True)
-def without_xla(monkeypatch):
-    monkeypatch.setattr(CompactNetwork, "prefers_xla", False)  # It would outlast the games.
 
 
 @pytest.mark.parametrize("map", FLOORS)

@@ -14,8 +14,6 @@ from sc2agent.settings import NetworkSpec
 from sc2sim.actions import FUNCTION_IDS, Action
 from sc2sim.batch import Batch
 
-pytestmark = pytest.mark.usefixtures("without_xla")
-
 AGENT, NEW = "pretrained:Simple64", FUNCTION_IDS["Build_Armory_screen"]
 
 

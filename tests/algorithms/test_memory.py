@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from tests.networks.policies import policy_of
 
 from sc2agent.actor.rollout import RolloutCollector
 from sc2agent.algorithms import Models, make_algorithm
 from sc2agent.games import Step
 from sc2agent.networks import build_network
-from sc2agent.networks.policy import Policy
 from sc2agent.networks.weights import Weights
 from sc2agent.results import Update
 from sc2agent.server.store import ParameterStore, Snapshot
@@ -56,10 +56,12 @@ def share_right_after_training(unrolls, **keys):
     store = ParameterStore(
         stage, Snapshot(weights.layout, weights.layout.flatten(weights.to_dict()))
     )
-    collector = RolloutCollector(Policy(network), games, stage, np.random.default_rng(0))
-    algorithm, scores = make_algorithm(stage, Models(network, weights), seed=0), []
+    policy = policy_of(network)
+    collector = RolloutCollector(policy, games, stage, np.random.default_rng(0))
+    algorithm, scores = make_algorithm(stage, Models(network), seed=0), []
     for _ in range(unrolls):
         task = store.current.task
+        policy.inference.load(task.weights)
         rollout = collector.collect(UNROLL, task.hyperparameters)
         for gradient in algorithm.gradients(rollout.trajectory, task.hyperparameters, task.phase):
             store.apply(Update(gradient.vector), store.current.counters, actors=1)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from tests.algorithms.made_up import RandomStates, fingerprint
+from tests.networks.policies import policy_of
 
 from sc2agent.actor.rollout import RolloutCollector
 from sc2agent.algorithms import Models
@@ -13,13 +14,10 @@ from sc2agent.algorithms.a3c import A3C
 from sc2agent.checkpoints import inherit, open_checkpoint
 from sc2agent.checkpoints.migration import upgraded
 from sc2agent.networks import build_network
-from sc2agent.networks.policy import Policy
 from sc2agent.networks.weights import Weights
 from sc2agent.settings import AlgorithmSpec, GameSpec, Hyperparameters, NetworkSpec
 from sc2agent.tasks import Phase
 from sc2agent.unit_kinds import KINDS
-
-pytestmark = pytest.mark.usefixtures("without_xla")
 
 PINNED = json.loads(Path(__file__).with_name("pinned.json").read_text())
 HYPER = Hyperparameters(imitation=0, reward_scale=0.1, shaping_workers=0.01, value_coupling=0.5)
@@ -32,8 +30,8 @@ def played(critic, arrays_for):
     weights = Weights(network)
     weights.load_dict(arrays_for(weights.to_dict(), checkpoint))
     games, spec = RandomStates(network.interface, 8), GameSpec(map="DefeatRoaches")
-    collector = RolloutCollector(Policy(network), games, spec, np.random.default_rng(0))
-    return Models(network, weights), collector.collect(6, HYPER).trajectory
+    collector = RolloutCollector(policy_of(network), games, spec, np.random.default_rng(0))
+    return Models(network), collector.collect(6, HYPER).trajectory
 
 
 def test_stored_weights_give_the_same_probabilities_values_and_gradient():

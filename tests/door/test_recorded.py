@@ -37,8 +37,9 @@ def shrunk(response, side):
 
 @pytest.mark.parametrize(("name", "side"), [("compact", 128), ("Baseline", 16)])
 def test_networks_give_finite_outputs_on_a_real_observation(name, side):
+    from tests.networks.policies import policy_of
+
     from sc2agent.networks import build_network
-    from sc2agent.networks.policy import Policy
 
     response = shrunk(recorded("ladder_feature_layers.ResponseObservation"), side)
     network = build_network(NetworkSpec(network=name, screen=side, minimap=side))
@@ -47,7 +48,7 @@ def test_networks_give_finite_outputs_on_a_real_observation(name, side):
     if network.interface.screen_layers:
         types = observation.screen[:, network.interface.screen_layers.index("unit_type")]
     assert (kinds_of(types) == UNKNOWN).any()
-    policy = Policy(network)
+    policy = policy_of(network)
     decision = policy.act(observation, policy.initial_state(1), np.random.default_rng(0))
     assert np.isfinite(decision.values).all()
     assert observation.available[0, decision.actions[0, Action.function]]

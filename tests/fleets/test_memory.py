@@ -78,13 +78,13 @@ def test_a_cgroups_limit_counts(tmp_path, cgroup, file):
     ],
 )
 def test_the_figures_are_a_little_below_the_real_sizes(keys):
+    from sc2agent.encoding.aims import no_aims
     from sc2agent.games import open_games
     from sc2agent.networks import build_network
-    from sc2agent.networks.aims import no_aims
 
     settings = stage(**keys)
     network = build_network(settings.part(NetworkSpec))
     with closing(open_games(settings.part(GameSpec), network.interface, 1, 0)) as games:
-        inputs = network.encode_observation(games.observation, no_aims(1))
+        inputs = network.encoding.describe(games.observation, no_aims(1))
     assert 0.7 < memory.row_bytes(settings) / sum(each.nbytes for each in inputs.values()) <= 1
     assert 0.3 < memory.weight_count(settings) / network.count_params() <= 1

@@ -77,7 +77,7 @@ def test_a_server_goes_on_with_its_weights_and_optimiser(stored):
         assert bench.stop().counters.updates == last.manifest.counters.updates + 1
 
 
-def test_a_larger_budget_trains_on_with_the_settings_that_it_was_stored_with(stored, without_xla):
+def test_a_larger_budget_trains_on_with_the_settings_that_it_was_stored_with(stored):
     curriculum, before = stored / "curriculum.yaml", Run(str(stored / "run")).plan().stages[1]
     curriculum.write_text(curriculum.read_text().replace("steps: 32", "steps: 64"))
     result = in_process("train", curriculum, "--out", stored / "run", "--fleet=inline")
@@ -88,7 +88,7 @@ def test_a_larger_budget_trains_on_with_the_settings_that_it_was_stored_with(sto
     assert run.plan().stages[1] == before.model_copy(update={"steps": 64})
 
 
-def test_its_agents_play_as_they_did(stored, without_xla):
+def test_its_agents_play_as_they_did(stored):
     for name in ("beacon", "league"):
         played = evaluate_agent(str(stored / "run" / name), "MoveToBeacon", episodes=2, step_mul=8)
         assert played.evaluation.mean > 20

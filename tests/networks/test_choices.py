@@ -9,15 +9,14 @@ EVENLY = np.linspace(0, 1, DRAWS, endpoint=False, dtype="f4")[:, None]
 
 
 def shares(chooser, logits):
-    index = chooser.one("any", tf.tile(logits[None], (DRAWS, 1)), tf.ones(DRAWS, tf.bool))
+    index = chooser.one("any", tf.tile(logits[None], (DRAWS, 1)), tf.range(DRAWS))
     return np.bincount(index, minlength=len(logits)) / DRAWS
 
 
-@pytest.mark.parametrize("padding", [0, 300], ids=["short", "long"])
-def test_sampling_follows_the_softmax_over_the_allowed_options(padding):
-    odds = np.array([5, 1, 9, 3, *[1] * padding], "f4")
+def test_sampling_follows_the_softmax_over_the_allowed_options():
+    odds = np.array([5, 1, 9, 3], "f4")
     logits = masked(np.log(odds), np.isin(np.arange(len(odds)), [1, 3]))
-    assert shares(Sampler(EVENLY), logits)[:4] == pytest.approx([0, 0.25, 0, 0.75], abs=1e-3)
+    assert shares(Sampler(EVENLY), logits) == pytest.approx([0, 0.25, 0, 0.75], abs=1e-3)
 
 
 @pytest.mark.parametrize("uniform", [0, np.nextafter(np.float32(1), np.float32(0))])

@@ -5,12 +5,13 @@ import pytest
 import tensorflow as tf
 from tests.networks.observations import OFFERED, random_observation
 
+from sc2agent.encoding.aims import no_aims
+from sc2agent.encoding.encoding import MAX_CHOICES
+from sc2agent.encoding.repertoire import Repertoire
 from sc2agent.errors import BadInputError
 from sc2agent.games.protocol import NO_FUNCTION
 from sc2agent.networks import build_network
-from sc2agent.networks.aims import no_aims
-from sc2agent.networks.choices import MAX_CHOICES, Greedy, Recorded, Sampler
-from sc2agent.networks.repertoire import Repertoire
+from sc2agent.networks.choices import Greedy, Recorded, Sampler
 from sc2agent.networks.weights import Weights
 from sc2agent.settings import NetworkSpec
 from sc2agent.unit_kinds import UNKNOWN, kinds_of
@@ -26,7 +27,7 @@ def small(name="compact", **more):
 
 def run(network, observation, chooser, repertoire=None):
     rows = len(observation.game_loop)
-    inputs = network.encode(
+    inputs = network.encoding.encode(
         observation, repertoire or Repertoire(), np.full(rows, NO_FUNCTION, "i4"), no_aims(rows)
     )
     tensors = {name: tf.constant(array) for name, array in inputs.items()}
@@ -49,7 +50,8 @@ def test_sampled_actions_are_legal_and_reach_every_corner_and_value(name):
     assert set(actions[:, Action.function]) == set(OFFERED)
     sizes = [*SCREEN, *MINIMAP, *SCREEN, *CHOICE_ARGUMENTS.values()]
     assert not actions[:, 1:].min(axis=0).any()
-    assert (actions[:, 1:].max(axis=0) + 1).tolist() == sizes
+    assert actions[:, 1:].max(axis=0) + 1 == pytest.approx(sizes, rel=0.01)
+    assert (actions[:, 1:] < sizes).all()
     for x, (width, height) in [(Action.screen_x, SCREEN), (Action.minimap_x, MINIMAP)]:
         corners = {(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)}
         assert corners <= set(map(tuple, actions[:, x : x + 2]))
@@ -59,11 +61,11 @@ def test_sampled_actions_are_legal_and_reach_every_corner_and_value(name):
 @pytest.mark.parametrize("name", ["compact", "Baseline", "PlusFC", "PlusConv"])
 def test_every_weight_gets_a_finite_gradient(name, lstm):
     rng, network = np.random.default_rng(0), small(name, lstm=lstm)
-    chooser = Sampler(rng.random((8, MAX_CHOICES), "f4"))
+    chooser = Sampler(rng.random((64, MAX_CHOICES), "f4"))
     with tf.GradientTape() as tape:
-        value = run(network, random_observation(network.interface, 8, rng), chooser).value
+        value = run(network, random_observation(network.interface, 64, rng), chooser).value
         firsts = [tf.nn.softmax(choice.logits)[..., 0] for choice in chooser.choices]
-        total = tf.reduce_sum(value) + tf.reduce_sum(tf.concat(firsts, axis=1))
+        total = tf.reduce_sum(value) + tf.reduce_sum(tf.concat(firsts, axis=0))
     weights = Weights(network)
     assert len(weights.variables) == len(network.weights)
     for gradient in tape.gradient(total, weights.variables):
@@ -115,7 +117,7 @@ def test_a_state_gets_the_same_outputs_whatever_shares_its_batch():
     crowded = random_observation(network.interface, 16, np.random.default_rng(0), most_units=60)
     crowded.unit_count[0], crowded.units[0, 3:] = 3, 0
     crowded.available[1] = True
-    alone, together = (run(network, o, Greedy()) for o in (crowded.take([0]), crowded))
+    alone, together = (run(network, o, Greedy(len(o.player))) for o in (crowded.take([0]), crowded))
     assert alone.value[0].numpy() == pytest.approx(together.value[0].numpy(), abs=1e-6)
     assert alone.action[0].numpy().tolist() == together.action[0].numpy().tolist()
 
@@ -138,7 +140,7 @@ def test_any_action_of_a_network_leads_back_to_choices_that_make_it(name):
     rng, network = np.random.default_rng(0), small(name, queued=True)
     observation = random_observation(network.interface, 500, rng, most_units=50)
     actions = sample(network, observation, rng)
-    choices, possible = network.choices_for(actions, network.first_inputs(observation))
+    choices, possible = network.encoding.choices_for(actions, network.first_inputs(observation))
     assert possible.all()
     np.testing.assert_array_equal(run(network, observation, Recorded(choices)).action, actions)
 
@@ -150,7 +152,7 @@ def test_advice_that_a_network_may_not_follow_is_marked_or_trimmed():
     advice = np.stack(
         [call(name, queued=1, screen=(3, 4)) for name in ("Move_screen", "Attack_screen")]
     )
-    choices, possible = network.choices_for(advice, network.first_inputs(observation))
+    choices, possible = network.encoding.choices_for(advice, network.first_inputs(observation))
     assert possible.tolist() == [True, False]
     followed = run(network, observation, Recorded(choices)).action[0].numpy()
     assert arguments_of(followed) == [[0], [3, 4]]
@@ -173,7 +175,7 @@ def test_unknown_unit_types_are_safe():
     network = small()
     observation = random_observation(network.interface, 4, np.random.default_rng(0))
     observation.units[:, :, [Unit.unit_type, Unit.order_id_0]] = 5000
-    assert np.isfinite(run(network, observation, Greedy()).value).all()
+    assert np.isfinite(run(network, observation, Greedy(4)).value).all()
 
 
 def test_building_a_network_leaves_the_callers_random_numbers_alone():

@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,22 +13,25 @@ from sc2agent.rl import losses
 PRIOR = np.float32([0.5, 0.3, 0.1, 0.1])
 
 
-def random_choices(seed, like=None, rows=7):
-    """A lone choice, three at once, and one with a prior."""
+def random_choices(seed, like=None, states=7):
+    """One in some of the states, several in some, and one with a prior."""
     rng = np.random.default_rng(seed)
     return [
         Choice(
             "any",
-            rng.normal(size=(rows, k, 4)).astype("f4"),
-            like[i].index if like else rng.integers(4, size=(rows, k), dtype="i4"),
-            like[i].used if like else rng.random((rows, k)) < 0.6,
+            rng.normal(size=(len(rows), 4)).astype("f4"),
+            like[i].index if like else rng.integers(4, size=len(rows), dtype="i4"),
+            np.int32(rows),
+            states,
             log_prior,
         )
-        for i, (k, log_prior) in enumerate([(1, None), (3, None), (1, np.log(PRIOR))])
+        for i, (rows, log_prior) in enumerate(
+            [([0, 2, 3, 6], None), ([1, 1, 1, 3, 4, 4], None), ([0, 1, 6], np.log(PRIOR))]
+        )
     ]
 
 
-@pytest.mark.parametrize("run", [lambda f: f, tf.function(jit_compile=True)], ids=["eager", "xla"])
+@pytest.mark.parametrize("run", [lambda f: f, tf.function], ids=["eager", "graph"])
 def test_each_term_matches_a_plain_loop(run):
     choices = random_choices(0)
     anchor = random_choices(1, like=choices)
@@ -43,12 +47,12 @@ def test_each_term_matches_a_plain_loop(run):
 
     log_prob, entropy, prior_kl, anchor_kl, imitation = expected = np.zeros((5, 7))
     for choice, fixed in zip(choices, anchor, strict=True):
-        for row, k in np.argwhere(choice.used):
-            pi, old = softmax(choice.logits[row, k]), softmax(fixed.logits[row, k])
-            log_prob[row] += math.log(pi[choice.index[row, k]])
+        for k, row in enumerate(choice.rows):
+            pi, old = softmax(choice.logits[k]), softmax(fixed.logits[k])
+            log_prob[row] += math.log(pi[choice.index[k]])
             anchor_kl[row] += old @ np.log(old / pi)
             spread = np.full(4, 0.25) if choice.log_prior is None else PRIOR
-            imitation[row] -= (0.9 * np.eye(4)[choice.index[row, k]] + 0.1 * spread) @ np.log(pi)
+            imitation[row] -= (0.9 * np.eye(4)[choice.index[k]] + 0.1 * spread) @ np.log(pi)
             if choice.log_prior is None:
                 entropy[row] -= pi @ np.log(pi)
             else:
@@ -56,27 +60,23 @@ def test_each_term_matches_a_plain_loop(run):
     np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
-def gradient_of(logits, index, *, allowed=True, used=True):
-    logits = tf.Variable([[logits]], dtype=tf.float32)
+def gradient_of(logits, index, *, allowed=True):
+    logits = tf.Variable([logits], dtype=tf.float32)
     with tf.GradientTape() as tape:
-        choices = [Choice("any", masked(logits, allowed), [[index]], np.array([[used]]), None)]
+        choices = [Choice("any", masked(logits, allowed), [index], [0], 1)]
         total = (
             losses.log_prob(choices)
             + losses.entropy(choices)
             + losses.imitation(choices, 0.1) / 2
-            + losses.anchor_kl(choices, choices)
+            + losses.anchor_kl(choices, [replace(choices[0], logits=choices[0].logits.numpy())])
         )
     assert np.isfinite(total)
     return tape.gradient(total, logits).numpy().ravel()
 
 
 def test_one_legal_option_among_extreme_logits_is_finite_and_teaches_nothing():
-    assert gradient_of([1e4, -1e4, 1e4], 1, allowed=[False, True, False]).tolist() == [0, 0, 0]
-
-
-def test_an_unused_choice_gets_no_gradient():
     assert gradient_of([1, 2, 3], 1).all()
-    assert not gradient_of([1, 2, 3], 1, used=False).any()
+    assert gradient_of([1e4, -1e4, 1e4], 1, allowed=[False, True, False]).tolist() == [0, 0, 0]
 
 
 def test_epsilon_greedy_has_the_expected_gradient_of_sampling_over_two_choices():
@@ -86,9 +86,7 @@ def test_epsilon_greedy_has_the_expected_gradient_of_sampling_over_two_choices()
     for uniforms in itertools.product([0.45, 0.95], repeat=2):  # One for each option.
         with tf.GradientTape() as tape:
             chooser = EpsilonGreedy(np.float32([uniforms]), 0.2)
-            action = tuple(
-                int(chooser.one("any", logits[None, i], tf.ones(1, bool))[0]) for i in (0, 1)
-            )
+            action = tuple(int(chooser.one("any", logits[None, i], tf.range(1))[0]) for i in (0, 1))
             log_mu = tf.stop_gradient(chooser.log_prob())
             loss = losses.policy_gradient(
                 losses.log_prob(chooser.choices), log_mu, advantages[action]

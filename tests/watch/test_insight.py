@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from tests.networks.observations import random_observation
+from tests.networks.policies import policy_of
 
 from sc2agent.agents.trained import TrainedAgent
 from sc2agent.networks import build_network
-from sc2agent.networks.policy import Policy
 from sc2agent.networks.weights import Weights
 from sc2agent.settings import NetworkSpec
 from sc2sim.actions import FUNCTION_IDS, columns_of
@@ -26,7 +26,7 @@ def test_clicks_fall_as_the_odds_say(name):
         np.zeros(SEATS, np.intp)
     )
     seen.available[:] = np.arange(seen.available.shape[1]) == FUNCTION_IDS["Move_screen"]
-    agent = TrainedAgent(Policy(network, xla=False), SEATS, seed=0)
+    agent = TrainedAgent(policy_of(network), SEATS, seed=0)
     x, y = agent.act(seen)[:, columns_of("screen")].T
     insight = agent.insight()
 

@@ -2,12 +2,13 @@
 
 import logging
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tenacity import wait_fixed
 
 from sc2agent.actor.client import RemoteSession, ServerAwayError
-from sc2agent.actor.startup import hide_scipy, tensorflow_loaded
+from sc2agent.actor.startup import hide_scipy, load_tensorflow
 from sc2agent.errors import AcademyError
 from sc2agent.games import check_game
 from sc2agent.metrics.actor import ActorCollector
@@ -16,6 +17,7 @@ from sc2agent.retry import retrying
 from sc2agent.runs import Assignment
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import StorageError
+from sc2sim.jit.cache import cache_root
 
 if TYPE_CHECKING:
     from sc2agent.actor.worker import RolloutWorker
@@ -23,14 +25,16 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def make_worker(assignment: Assignment, settings: StageSettings, index: int) -> "RolloutWorker":
+def make_worker(
+    assignment: Assignment, settings: StageSettings, index: int, traces: Path | None = None
+) -> "RolloutWorker":
     from sc2agent.actor.worker import RolloutWorker  # Loads TensorFlow.
 
     # With the steps in the seed, a restarted actor doesn't play its first games again.
     steps = assignment.stage.reported_status().counters.steps
     slot = assignment.stage_name.partition("/")[2]
     seed = settings.seed_for("training", index, steps, *slot.encode())
-    return RolloutWorker(settings, seed, assignment.run.sources_of(settings).get("teacher"))
+    return RolloutWorker(settings, seed, assignment.run.sources_of(settings).get("teacher"), traces)
 
 
 class Actor:
@@ -61,10 +65,11 @@ class Actor:
         check_game(self.settings.part(GameSpec))  # A launcher can't see what a pod's image holds.
         if self.settings.game == "sim":
             hide_scipy()
-        with tensorflow_loaded(self.settings):
-            self._worker = make_worker(self._assignment, self.settings, self._index)
-            with closing(self._worker):
-                self._work_through_outages(self._worker)
+        load_tensorflow(self.settings.network)
+        traces = cache_root() / "traces"
+        self._worker = make_worker(self._assignment, self.settings, self._index, traces)
+        with closing(self._worker):
+            self._work_through_outages(self._worker)
         log.info("The stage has ended.")
 
     def _work_through_outages(self, worker: "RolloutWorker") -> None:

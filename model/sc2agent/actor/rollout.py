@@ -10,7 +10,7 @@ import numpy as np
 from sc2agent.actor.teacher import Teacher
 from sc2agent.games import Games, Step
 from sc2agent.games.scoring import finished_episodes
-from sc2agent.networks.policy import Policy, PolicyOutput
+from sc2agent.inference.policy import Policy, PolicyOutput
 from sc2agent.results import Episode
 from sc2agent.rl.rewards import UnitBonus, potential, shaped
 from sc2agent.rl.trajectory import Flags, Ints, Trajectory
@@ -149,7 +149,7 @@ class RolloutCollector:
     def _labelled(self, trajectory: Trajectory, actions: Ints) -> Trajectory:
         rows = {name: each.reshape(-1, *each.shape[2:]) for name, each in trajectory.inputs.items()}
         rows["functions"] = trajectory.functions
-        choices, valid = self._policy.network.choices_for(actions, rows)
+        choices, valid = self._policy.encoding.choices_for(actions, rows)
         return replace(
             trajectory,
             teacher_choices=choices.reshape(trajectory.choices.shape),
@@ -175,7 +175,10 @@ class RolloutCollector:
 
 def _stack(arrays: list[np.ndarray]) -> np.ndarray:
     """Pads with zeros where some steps have fewer units or functions."""
-    stacked = np.zeros((len(arrays), *max(array.shape for array in arrays)), arrays[0].dtype)
+    shape = max(array.shape for array in arrays)
+    if all(array.shape == shape for array in arrays):
+        return np.array(arrays)
+    stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
     for row, array in zip(stacked, arrays, strict=True):
-        row[tuple(map(slice, array.shape))] = array
+        row[:, : array.shape[1]] = array
     return stacked

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sc2agent.agents.trained import FrozenAgent
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.games.interfaces import joined, narrowed
-from sc2agent.networks.policy import PolicyState
+from sc2agent.inference.policy import PolicyState
 from sc2agent.teachers import advise
 from sc2sim.interface import Interface, Observation
 

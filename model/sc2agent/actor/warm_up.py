@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sc2agent.networks.aims import no_aims
-from sc2agent.networks.compact.inputs import describe, interface_for
+from sc2agent.inference import Policy, make_inference
 from sc2agent.settings import NetworkSpec
 from sc2agent.teachers import advise
 from sc2sim.interface import Observation
@@ -13,9 +12,10 @@ from sc2sim.interface import Observation
 
 def warm_up_actor(taught_maps: Iterable[str]) -> None:
     """One resolution is enough: kernels are compiled for types, which all of them share."""
-    spec, rows = NetworkSpec(), 2
-    interface = interface_for(spec)
+    policy, rows = Policy(make_inference(NetworkSpec())), 2
+    policy.inference.load(np.zeros(policy.inference.layout.size, np.float32))
+    interface = policy.encoding.interface
     observation = Observation.zeros(interface, rows)
-    describe(observation, no_aims(rows), spec)
+    policy.act(observation, policy.initial_state(rows), np.random.default_rng(0))
     for name in taught_maps:
         advise(name, interface, observation, np.zeros(rows, np.int32))

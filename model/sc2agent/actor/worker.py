@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 
@@ -18,8 +19,9 @@ from sc2agent.checkpoints import Vector, open_checkpoint
 from sc2agent.checkpoints.migration import upgraded
 from sc2agent.games import Games, behaviour, open_games
 from sc2agent.games.interfaces import joined
+from sc2agent.inference import Policy, make_inference
+from sc2agent.inference.graph import GraphInference
 from sc2agent.networks import build_network
-from sc2agent.networks.policy import Policy
 from sc2agent.networks.weights import Weights
 from sc2agent.results import ACTIVITIES, Evaluation, Update
 from sc2agent.settings import GameSpec, Hyperparameters, NetworkSpec, StageSettings
@@ -29,14 +31,25 @@ from sc2agent.tasks import Evaluate, InitWeights, Learn, Phase, Result, Session,
 
 
 class RolloutWorker:
-    """`seed` decides its games and its sampling. `teacher` locates a trained one."""
+    """`seed` decides its games and its sampling. `teacher` locates a trained one.
 
-    def __init__(self, stage: StageSettings, seed: int, teacher: str | None = None) -> None:
-        self._stage, self._seed = stage, seed
-        network = build_network(stage.part(NetworkSpec))
-        self.policy = Policy(network, function_ids(stage.functions))
-        self._models = Models(network, Weights(network))
-        self.layout = self._models.weights.layout
+    `traces` is a folder in which to keep the gradient's graphs, for the next process.
+    """
+
+    def __init__(
+        self,
+        stage: StageSettings,
+        seed: int,
+        teacher: str | None = None,
+        traces: Path | None = None,
+    ) -> None:
+        self._stage, self._seed, self._spec = stage, seed, stage.part(NetworkSpec)
+        inference = make_inference(self._spec)
+        self.layout = inference.layout
+        self.policy = Policy(inference, function_ids(stage.functions))
+        own = inference.network if isinstance(inference, GraphInference) else None
+        self._models = Models(own or build_network(self._spec), traces)
+        self._load_variables = None if own else self._models.weights.load_flat
         self._algorithm = make_algorithm(stage, self._models, seed)
         with ExitStack() as games:
             self._own = self._open(stage, games, self._teacher(teacher))
@@ -52,7 +65,7 @@ class RolloutWorker:
     @property
     def progress(self) -> tuple[int, int]:
         """Changes with each task, and with each step of play. Any thread may ask."""
-        return self._answered, self.policy.calls
+        return self._answered, self.policy.inference.calls
 
     def serve(self, session: Session, on_update: Callable[[Update], None] | None = None) -> None:
         """Answers a session's tasks until it has no more."""
@@ -78,13 +91,13 @@ class RolloutWorker:
                 return self.evaluate(task)
 
     def initial_weights(self) -> Vector:
-        fresh = build_network(self.policy.network.spec, self._stage.seed_for("weights"))
+        fresh = build_network(self._spec, self._stage.seed_for("weights"))
         return self.layout.flatten(Weights(fresh).to_dict())
 
     def learn(self, task: Learn) -> Update:
         """The latest trajectory's next gradient or, if it has none left, a new one's first."""
         with self._spending("network"):
-            self._models.weights.load_flat(task.weights)
+            self._load(task.weights)
             update = next(self._updates, None) if task.generation == self._generation else None
             if update is None:
                 self._generation, self._updates = task.generation, self._updates_of_a_rollout(task)
@@ -97,12 +110,11 @@ class RolloutWorker:
         """Plays games of its own. Training's go on afterwards, unless they had to make room."""
         with self._spending("evaluation"):
             self._updates = iter(())  # By the end, the weights will have left that play far behind.
-            self._models.weights.load_flat(task.weights)
+            self.policy.inference.load(task.weights)
             for collector in self._collectors():
                 collector.set_aside()
-            # As many at once as in training, if there are enough: that graph is compiled already.
             num_envs = min(task.episodes, self._stage.games_per_actor)
-            agent = TrainedAgent(self.policy.held_to(task.functions), num_envs, task.seed)
+            agent = TrainedAgent(Policy(self.policy.inference, task.functions), num_envs, task.seed)
             game = self._stage.part(GameSpec)
             evaluation = evaluate(agent, game, task.episodes, task.seed, opponent=task.opponent)
         self._evaluation_restarts += evaluation.game_restarts
@@ -145,8 +157,9 @@ class RolloutWorker:
         if task.opponent:
             self._own.set_opponent(task.opponent)
         self._own.set_unit_bonus(task.unit_bonus)
-        if task.anchor != self._anchor:
-            self._load_anchor(task.anchor)
+        if task.anchor and task.anchor != self._anchor:
+            self._models.load_anchor(upgraded(open_checkpoint(task.anchor).weights))
+            self._anchor = task.anchor
         length = self._stage.unroll
         if task.phase is Phase.IMITATION:
             length = min(length, self._stage.imitation_unroll)
@@ -156,15 +169,14 @@ class RolloutWorker:
         is_greedy = self._stage.exploration == "epsilon_greedy"
         return collector.collect(length, hyper, hyper.epsilon if is_greedy else None)
 
-    def _load_anchor(self, location: str) -> None:
-        """Its network is made once, since the gradient's graph holds on to it."""
-        if location:
-            self._models.anchor = self._models.anchor or build_network(self.policy.network.spec)
-            Weights(self._models.anchor).load_dict(upgraded(open_checkpoint(location).weights))
-        self._anchor = location
+    def _load(self, weights: Vector) -> None:
+        """A network that acts in TensorFlow has one set of variables, for acting and learning."""
+        self.policy.inference.load(weights)
+        if self._load_variables:
+            self._load_variables(weights)
 
     def _teacher(self, trained: str | None) -> Teacher | None:
-        stage, student = self._stage, self.policy.network.interface
+        stage, student = self._stage, self.policy.encoding.interface
         if trained:
             return TrainedTeacher(trained, student, stage.games_per_actor, self._seed)
         return ScriptedTeacher(stage.map, student) if stage.is_taught else None
@@ -173,7 +185,7 @@ class RolloutWorker:
         self, stage: StageSettings, opened: ExitStack, teacher: Teacher | None = None
     ) -> RolloutCollector:
         spec, count, seed = stage.part(GameSpec), self._stage.games_per_actor, self._seed
-        interface = teacher.interface if teacher else self.policy.network.interface
+        interface = teacher.interface if teacher else self.policy.encoding.interface
         games: Games
         if stage.league:
             games = SelfPlayGames(

@@ -1,4 +1,4 @@
-"""Whatever can play. TensorFlow is loaded only for an agent that is a network."""
+"""Whatever can play. TensorFlow is loaded only for the paper's networks."""
 
 from sc2agent.agents.judging import Report, evaluate_agent
 

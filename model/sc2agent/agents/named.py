@@ -13,7 +13,6 @@ from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.errors import BadInputError
 from sc2agent.runs.teaching import taught_on
 from sc2agent.storage import open_storage
-from sc2agent.tensorflow_options import set_tensorflow_options
 from sc2sim.actions import FUNCTIONS
 from sc2sim.interface import Interface
 
@@ -78,9 +77,8 @@ def _build_checkpoints(
     seed: int,
     resolution: Interface | None = None,
 ) -> Agent:
-    checkpoints, weights = zip(*drawn, strict=True)
-    set_tensorflow_options(checkpoints[0].manifest.network.network)
-    from sc2agent.agents.trained import FrozenAgent  # Loads TensorFlow.
+    from sc2agent.agents.trained import FrozenAgent  # Loads numba.
 
+    checkpoints, weights = zip(*drawn, strict=True)
     members = [FrozenAgent(each, num_envs, seed, resolution) for each in checkpoints]
     return members[0] if len(members) == 1 else MixedAgent(members, weights, seed)

@@ -1,6 +1,7 @@
 """An agent that samples its actions from a network."""
 
 import threading
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -8,27 +9,17 @@ from numpy.typing import NDArray
 
 from sc2agent.agents.protocol import Insight
 from sc2agent.checkpoints import Checkpoint, Vector
-from sc2agent.checkpoints.migration import upgraded
-from sc2agent.networks import Network, build_network
-from sc2agent.networks.policy import Policy, PolicyOutput, PolicyState
-from sc2agent.networks.weights import Weights
+from sc2agent.checkpoints.migration import check_fit, upgraded
+from sc2agent.inference import Inference, make_inference
+from sc2agent.inference.policy import Policy, PolicyOutput, PolicyState
 from sc2agent.settings import NetworkSpec
 from sc2sim.interface import Interface, Observation
-
-
-def load_network(checkpoint: Checkpoint) -> Network:
-    """As a Keras model, it calls only the functions that the checkpoint may."""
-    network = build_network(checkpoint.manifest.network.spec())
-    Weights(network).load_dict(upgraded(checkpoint.weights))
-    functions = checkpoint.manifest.playable_functions
-    network.functions = None if functions is None else tuple(sorted({0, *functions}))
-    return network
 
 
 class TrainedAgent:
     def __init__(self, policy: Policy, num_envs: int, seed: int) -> None:
         self.num_envs = num_envs
-        self.interface = policy.network.interface
+        self.interface = policy.encoding.interface
         self.state = policy.initial_state(num_envs)
         self._policy = policy
         self._rng = np.random.default_rng(seed)
@@ -51,8 +42,7 @@ class FrozenAgent(TrainedAgent):
     """Plays a checkpoint as it was trained: a function that it never met is not on offer.
 
     `resolution` is the game's, if the agent doesn't get to choose it. A thread's agents of one
-    design take turns in one network: loading weights takes a millisecond, and compiling another
-    network takes seconds.
+    design take turns in one `Inference`, since making a TensorFlow graph takes seconds.
     """
 
     def __init__(
@@ -61,28 +51,25 @@ class FrozenAgent(TrainedAgent):
         spec, weights = checkpoint.manifest.network.spec(), upgraded(checkpoint.weights)
         if resolution:
             spec = spec.at(resolution.screen, resolution.minimap)
-        # For a lone game XLA is no faster, and takes seconds to compile each shape.
-        self._host = host = _host_for(spec, num_envs > 1, threading.get_ident())
-        host.weights.load_dict(weights)  # Refuses weights that don't fit.
-        self._flat = host.loaded = host.weights.layout.flatten(weights)
-        super().__init__(
-            host.policy.held_to(checkpoint.manifest.playable_functions), num_envs, seed
-        )
+        self._host = _host_for(spec, threading.get_ident())
+        inference = self._host.inference
+        check_fit(inference.layout, weights)
+        self._flat = inference.layout.flatten(weights)
+        super().__init__(Policy(inference, checkpoint.manifest.playable_functions), num_envs, seed)
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
         if self._host.loaded is not self._flat:
-            self._host.weights.load_flat(self._flat)
+            self._host.inference.load(self._flat)
             self._host.loaded = self._flat
         return super().act(observation)
 
 
+@dataclass
 class _Host:
-    def __init__(self, spec: NetworkSpec, xla: bool) -> None:
-        self.policy = Policy(build_network(spec), xla=xla)
-        self.weights = Weights(self.policy.network)
-        self.loaded: Vector | None = None
+    inference: Inference
+    loaded: Vector | None = None
 
 
 @lru_cache(maxsize=4)
-def _host_for(spec: NetworkSpec, xla: bool, thread: int) -> _Host:
-    return _Host(spec, xla)
+def _host_for(spec: NetworkSpec, thread: int) -> _Host:
+    return _Host(make_inference(spec))

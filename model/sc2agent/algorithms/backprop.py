@@ -3,8 +3,8 @@
 It also adds the two terms that no algorithm needs to know of: a teacher's, and the anchor's.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,25 +12,32 @@ import tensorflow as tf
 from numpy.typing import NDArray
 
 from sc2agent.checkpoints import Vector
+from sc2agent.networks import build_network
 from sc2agent.networks.choices import Choice, Recorded
 from sc2agent.networks.compiled import Compiled
 from sc2agent.networks.network import Network, Perception, Tensors
+from sc2agent.networks.traces import TraceCache
 from sc2agent.networks.weights import Weights, flatten
 from sc2agent.rl import losses
 from sc2agent.rl.returns import Returns, explained_variance, normalized
-from sc2agent.rl.trajectory import Trajectory
+from sc2agent.rl.trajectory import Floats, Trajectory
 from sc2agent.settings import Hyperparameters
 
-# A gradient is summed over chunks of about this many steps, which bounds the memory that the
-# backward pass takes.
-STEPS_AT_ONCE = 256
 
-
-@dataclass
 class Models:
-    network: Network
-    weights: Weights  # That network's.
-    anchor: Network | None = None  # Frozen, and there while the server names one.
+    """The network that learns, and a frozen one once the server has named an anchor."""
+
+    def __init__(self, network: Network, traces: Path | None = None) -> None:
+        """`traces` is a folder in which to keep the graphs, for the next process."""
+        self.network, self.weights, self.traces = network, Weights(network), traces
+        self.anchor: Network | None = None
+        self.variables = list(self.weights.variables)  # Of both networks.
+
+    def load_anchor(self, arrays: Mapping[str, Vector]) -> None:
+        if self.anchor is None:  # It is made once, since the gradient's graph holds on to it.
+            self.anchor = build_network(self.network.spec)
+            self.variables += Weights(self.anchor).variables
+        Weights(self.anchor).load_dict(arrays)
 
 
 class Scored(NamedTuple):
@@ -52,7 +59,6 @@ class LossWeights(NamedTuple):
     entropy: tf.Tensor
     target_balance: tf.Tensor
     ppo_clip: tf.Tensor
-    anchor_weight: tf.Tensor
     imitation: tf.Tensor
     label_smoothing: tf.Tensor
 
@@ -76,21 +82,10 @@ class _Chunk(NamedTuple):
 
     inputs: Any
     choices: Any
-    log_mu: Any
-    advantage: Any
-    value_target: Any
-    weight: Any  # In the mean over the minibatch. It is 0 for a crashed step.
+    #: Of each step: log mu, advantage, value target, and its weight in the minibatch's mean.
+    figures: Any
     teacher_choices: Any
     teacher_valid: Any
-
-
-class _Sums(NamedTuple):
-    """Weighted sums over a chunk, which add up to the means over a minibatch."""
-
-    gradient: Any
-    terms: dict[str, Any]
-    diagnostics: dict[str, Any]
-    heads: dict[str, Any]  # For each, [entropy, share of the steps that used it].
 
 
 class Backprop:
@@ -99,7 +94,10 @@ class Backprop:
     ) -> None:
         """`normalize` is whether advantages are scaled over each trajectory."""
         self._models, self._loss, self._normalize = models, loss, normalize
-        self._differentiate = Compiled(self._graph, models.network.prefers_xla)
+        identity = f"{loss.__module__}.{loss.__qualname__} {models.network.spec!r}"
+        cache = TraceCache(models.traces, identity) if models.traces else None
+        padded = models.network.encoding.padded
+        self._differentiate = Compiled(self._graph, models.variables, padded, cache)
 
     def __call__(
         self,
@@ -110,88 +108,105 @@ class Backprop:
     ) -> Gradient:
         """The gradient of the mean loss over some columns of `trajectory.sequences()`."""
         valid = ~trajectory.crashed
+        advantages = returns.advantages
+        if self._normalize:
+            advantages = normalized(advantages, valid)
+        weight = valid / max(valid.ravel()[sequences].sum(), 1)
+        figures = np.stack([trajectory.log_mu, advantages, returns.targets, weight], 2, dtype="f4")
+        weights = np.array([getattr(hyper, name) for name in LossWeights._fields], np.float32)
+        is_anchored = self._models.anchor is not None and hyper.anchor_weight > 0
+        anchor_weight = np.array(hyper.anchor_weight, np.float32) if is_anchored else None
+        sums: dict[str, Any] = {}
+        for chunk, state in self._chunks(trajectory, figures, sequences):
+            part = self._differentiate(chunk, state, weights, anchor_weight)
+            sums = {name: sums[name] + each for name, each in part.items()} if sums else part
+        diagnostics = _named("diagnostics/", sums)
+        for head, used in _named("used/", sums).items():
+            if used:
+                diagnostics[f"entropy_{head}"] = float(sums[f"entropy/{head}"]) / used
+        diagnostics["explained_variance"] = explained_variance(returns, valid)
+        return Gradient(sums["gradient"], _named("terms/", sums), diagnostics)
+
+    def _chunks(
+        self, trajectory: Trajectory, figures: Floats, sequences: NDArray[np.intp]
+    ) -> Iterator[tuple[_Chunk, Floats]]:
+        """Each with its LSTM's first state."""
         whole = _Chunk(
             trajectory.inputs,
             trajectory.choices,
-            trajectory.log_mu,
-            normalized(returns.advantages, valid) if self._normalize else returns.advantages,
-            returns.targets,
-            (valid / max(valid.ravel()[sequences].sum(), 1)).astype(np.float32),
+            figures,
             trajectory.teacher_choices,
             trajectory.teacher_valid,
         )
-        weights = LossWeights(*(np.array(getattr(hyper, n), "f4") for n in LossWeights._fields))
-        is_anchored = self._models.anchor is not None and hyper.anchor_weight > 0
-        weights = weights if is_anchored else weights._replace(anchor_weight=None)
-        state, sums = trajectory.initial_state, None
-        width = max(STEPS_AT_ONCE // len(sequences), 1)
+        state = trajectory.initial_state
+        width = max(self._models.network.steps_at_once // len(sequences), 1)
         for first in range(0, sequences.shape[1], width):
-            steps = sequences[:, first : first + width]
-            # An empty state has one shape, so that unrolls of different lengths share a graph.
-            first_state = state[steps[0]] if state.size else state[:1]
-            chunk = _rows(whole, steps.ravel())
-            part = self._differentiate(chunk, trajectory.functions, first_state, weights)
-            sums = part if sums is None else tf.nest.map_structure(np.add, sums, part)
-        assert sums is not None
-        diagnostics = {f"entropy_{n}": h / used for n, (h, used) in sums.heads.items() if used}
-        diagnostics |= sums.diagnostics | {"explained_variance": explained_variance(returns, valid)}
-        return Gradient(sums.gradient, _floats(sums.terms), _floats(diagnostics))
+            columns = sequences[:, first : first + width]
+            chunk = _rows(whole, columns.ravel())
+            chunk.inputs["functions"] = trajectory.functions
+            yield chunk, state[columns[0]] if state.size else state
 
     def _graph(
-        self, chunk: _Chunk, functions: tf.Tensor, state: tf.Tensor, weights: LossWeights
-    ) -> _Sums:
-        network, anchor = self._models.network, self._models.anchor
-        inputs = {**chunk.inputs, "functions": functions}
+        self, chunk: _Chunk, state: tf.Tensor, scalars: tf.Tensor, anchor_weight: tf.Tensor | None
+    ) -> Tensors:
+        """Weighted sums over the chunk, which add up to the means over a minibatch."""
+        network, anchor, inputs = self._models.network, self._models.anchor, chunk.inputs
+        weights = LossWeights(*tf.unstack(scalars, len(LossWeights._fields)))
+        *figures, weight = tf.unstack(chunk.figures, axis=1)
 
         def scored(by: Network, seen: Perception, indices: tf.Tensor) -> list[Choice]:
             by.act(inputs, seen, chooser := Recorded(indices))
             return chooser.choices
 
         def mean(by_step: tf.Tensor) -> tf.Tensor:
-            return tf.reduce_sum(chunk.weight * by_step)
+            return tf.reduce_sum(weight * by_step)
 
         with tf.GradientTape() as tape:
             seen = network.perceive(inputs, state)
             choices = scored(network, seen, chunk.choices)
             value = network.estimate(inputs, seen, weights.value_coupling)
-            steps = Scored(choices, value, chunk.log_mu, chunk.advantage, chunk.value_target)
-            total, terms, diagnostics = self._loss(steps, weights)
+            total, terms, diagnostics = self._loss(Scored(choices, value, *figures), weights)
             if chunk.teacher_choices is not None:
                 taught = scored(network, seen, chunk.teacher_choices)
                 cross_entropy = losses.imitation(taught, weights.label_smoothing)
                 terms["imitation"] = tf.where(chunk.teacher_valid, cross_entropy, 0.0)
                 total += weights.imitation * terms["imitation"]
-            if anchor is not None and weights.anchor_weight is not None:
+            if anchor is not None and anchor_weight is not None:
                 with tape.stop_recording():
                     fixed = scored(anchor, anchor.perceive(inputs, state), chunk.choices)
                 terms["anchor"] = losses.anchor_kl(choices, fixed)
-                total += weights.policy_weight * weights.anchor_weight * terms["anchor"]
+                total += weights.policy_weight * anchor_weight * terms["anchor"]
             objective = mean(total)
         variables = self._models.weights.variables
-        return _Sums(
-            flatten(tape.gradient(objective, variables, unconnected_gradients="zero")),
-            tf.nest.map_structure(mean, terms),
-            tf.nest.map_structure(mean, diagnostics),
-            {name: tf.stack(list(map(mean, pair))) for name, pair in _by_head(choices).items()},
-        )
+        gradient = flatten(tape.gradient(objective, variables, unconnected_gradients="zero"))
+        by_step = _by_head(choices) | {f"terms/{name}": each for name, each in terms.items()}
+        by_step |= {f"diagnostics/{name}": each for name, each in diagnostics.items()}
+        return {"gradient": gradient, **{name: mean(each) for name, each in by_step.items()}}
 
 
 def _rows(whole: _Chunk, steps: NDArray[np.intp]) -> _Chunk:
     """From arrays [T, B, ...], the steps with these flat indices."""
+    is_range = (np.diff(steps) == 1).all()  # Then nothing need be copied.
+    index = slice(steps[0], steps[-1] + 1) if is_range else steps
     return tf.nest.map_structure(
-        lambda array: None if array is None else array.reshape(-1, *array.shape[2:])[steps], whole
+        lambda array: None if array is None else array.reshape(-1, *array.shape[2:])[index], whole
     )
 
 
-def _by_head(choices: Sequence[Choice]) -> dict[str, tuple[tf.Tensor, tf.Tensor]]:
+def _by_head(choices: Sequence[Choice]) -> Tensors:
     """Each head's entropy [B], and 1 where it was used. A point's spot counts with its cell."""
-    heads: dict[str, tuple[tf.Tensor, tf.Tensor]] = {}
+    figures: Tensors = {}
     for choice in choices:
-        name, used = choice.name.removesuffix("_spot"), tf.reduce_any(choice.used, axis=1)
-        entropy, used = heads.get(name, (0.0, tf.cast(used, tf.float32)))
-        heads[name] = (entropy + losses.choice_entropy(choice), used)
-    return heads
+        head, made = choice.name.removesuffix("_spot"), tf.ones_like(choice.rows, tf.float32)
+        figures.setdefault(f"used/{head}", tf.minimum(choice.summed(made), 1))
+        entropy = f"entropy/{head}"
+        figures[entropy] = figures.get(entropy, 0.0) + losses.choice_entropy(choice)
+    return figures
 
 
-def _floats(figures: dict[str, Any]) -> dict[str, float]:
-    return {name: float(figure) for name, figure in figures.items()}
+def _named(prefix: str, sums: Mapping[str, Any]) -> dict[str, float]:
+    return {
+        name.removeprefix(prefix): float(figure)
+        for name, figure in sums.items()
+        if name.startswith(prefix)
+    }

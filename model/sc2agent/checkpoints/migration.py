@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from sc2agent.checkpoints.layout import Vector
+from sc2agent.checkpoints.layout import Layout, Vector
+from sc2agent.errors import BadInputError
 from sc2agent.unit_kinds import first_embedding
 
 _FIRST_LAYER, _EMBEDDING = "unit_0/kernel", "unit_types/vectors"
@@ -24,3 +25,10 @@ def upgraded(arrays: Mapping[str, Vector], *, are_statistics: bool = False) -> d
         _FIRST_LAYER: np.pad(arrays[_FIRST_LAYER], [(0, _NEW_COLUMNS), (0, 0)]),
         _EMBEDDING: np.zeros_like(embedding) if are_statistics else embedding,
     }
+
+
+def check_fit(layout: Layout, arrays: Mapping[str, Vector]) -> None:
+    """Insists that every weight is there, with its shape, and nothing else."""
+    if odd := set(layout.shapes.items()) ^ set(Layout.of(arrays).shapes.items()):
+        names = ", ".join(sorted({name for name, _ in odd}))
+        raise BadInputError(f"These weights don't fit the network they name: {names}.")

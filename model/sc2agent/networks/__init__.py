@@ -7,7 +7,7 @@ import keras
 
 from sc2agent.networks.compact.network import CompactNetwork
 from sc2agent.networks.network import Network
-from sc2agent.networks.paper.network import PaperNetwork
+from sc2agent.networks.paper import PaperNetwork
 from sc2agent.settings import NetworkSpec
 
 __all__ = ["Network", "build_network"]

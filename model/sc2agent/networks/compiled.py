@@ -1,80 +1,67 @@
-"""Runs a function of tensors on numpy arrays, with one graph for each set of shapes."""
+"""Runs a function of tensors on numpy arrays, in one graph for batches of any size."""
 
-import copy
-import hashlib
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import Any
 
+import keras
+import numpy as np
 import tensorflow as tf
-from tensorflow.python.eager.context import context
-from tensorflow.python.framework.ops import EagerTensor
+from numpy.typing import NDArray
 
-from sc2agent.heap import release_free_memory
-
-Result = TypeVar("Result")
+from sc2agent.networks.traces import Trace, TraceCache
 
 
-class Graph:
-    """A traced function, named by its content and called without `tf.function`'s slow checks.
+class Compiled:
+    """Takes nests of arrays, and returns arrays by name. None stays None in the function.
 
-    TensorFlow's own name has a count of all that the process has done so far. XLA looks its code up
-    by name, and so would compile the same graph again and again.
+    An array's first axis may vary from call to call, and so may the second if its name is among
+    the `padded`. Under `tf.config.run_functions_eagerly(True)` it makes no graph, so a debugger
+    sees values.
     """
 
-    def __init__(self, traced: tf.types.experimental.ConcreteFunction) -> None:
-        self._traced = traced  # It owns the bodies of loops.
-        self._captured, self._outputs = traced.captured_inputs, len(traced.outputs)
-        definition = copy.deepcopy(traced.function_def)
-        definition.signature.ClearField("name")
-        digest = hashlib.sha256(definition.SerializeToString(deterministic=True))
-        self._name = definition.signature.name = f"graph_{digest.hexdigest()[:32]}"
-        if not context().has_function(self._name):
-            context().add_function_def(definition)
+    def __init__(
+        self,
+        function: Callable[..., dict[str, tf.Tensor]],
+        variables: Sequence[tf.Variable],
+        padded: Collection[str] = (),
+        cache: TraceCache | None = None,
+    ) -> None:
+        """`variables` has all that the function reads. More may be added to it later."""
+        self._function, self._variables = function, variables
+        self._padded, self._cache = padded, cache
+        self._graphs: dict[Hashable, Callable[..., dict[str, tf.Tensor]]] = {}
 
-    def __call__(self, tensors: list[tf.Tensor]) -> Sequence[tf.Tensor]:
-        return context().call_function(self._name.encode(), tensors + self._captured, self._outputs)
-
-
-class Compiled(Generic[Result]):
-    """Takes and returns nests of arrays. An argument that is None stays None in the function.
-
-    Under `tf.config.run_functions_eagerly(True)` it makes no graph, so a debugger sees values.
-    """
-
-    def __init__(self, function: Callable[..., Result], xla: bool) -> None:
-        self._function, self._xla = function, xla
-        self._graphs: dict[Hashable, tuple[Graph, Result]] = {}
-        self.calls = 0
-        context().ensure_initialized()
-
-    def __call__(self, *arguments: Any) -> Result:
-        self.calls += 1
+    def __call__(self, *arguments: Any) -> dict[str, NDArray[Any]]:
         arrays = tf.nest.flatten(arguments)
-        # `tf.constant` would first copy each array, lest it change later. These serve one call.
-        device = context().device_name
-        tensors = [EagerTensor(array, device) for array in arrays if array is not None]
+        tensors = [tf.constant(array) for array in arrays if array is not None]
         if tf.config.functions_run_eagerly():
-            return tf.nest.map_structure(lambda x: x.numpy(), self._run(arguments, tensors))
-        shapes = tuple(None if array is None else array.shape for array in arrays)
-        if is_new := shapes not in self._graphs:
-            self._graphs[shapes] = self._trace(arguments, tensors)
-        graph, structure = self._graphs[shapes]
-        outputs = graph(tensors)
-        if is_new:
-            release_free_memory()
-        return tf.nest.pack_sequence_as(structure, [tensor.numpy() for tensor in outputs])
+            outputs = self._function(*_filled(arguments, tensors))
+        else:
+            given = tuple(array is not None for array in arrays)
+            if given not in self._graphs:
+                self._graphs[given] = self._trace(arguments).bound_to(self._variables)
+            outputs = self._graphs[given](*tensors)
+        # `numpy()` would copy, and the paper's gradient has 270 MB.
+        return {name: np.asarray(memoryview(tensor)) for name, tensor in outputs.items()}
 
-    def _run(self, arguments: Any, tensors: Sequence[tf.Tensor]) -> Result:
-        """Calls the function with `tensors` in the places of the arguments' arrays."""
-        left = iter(tensors)
-        return self._function(
-            *tf.nest.map_structure(lambda array: None if array is None else next(left), arguments)
-        )
+    def _trace(self, arguments: Any) -> Trace:
+        specs = []
+        for path, array in keras.tree.flatten_with_path(arguments):
+            if array is not None:
+                varying = min(2 if path[-1] in self._padded else 1, array.ndim)
+                specs.append(tf.TensorSpec((None,) * varying + array.shape[varying:], array.dtype))
+        signature = _filled(arguments, specs)
 
-    def _trace(self, arguments: Any, tensors: list[tf.Tensor]) -> tuple[Graph, Result]:
-        places = tf.nest.map_structure(lambda array: None if array is None else 0, arguments)
-        function = tf.function(
-            lambda flat: self._run(places, flat), jit_compile=self._xla, autograph=False
-        )
-        traced = function.get_concrete_function(tensors)
-        return Graph(traced), traced.structured_outputs
+        def trace() -> Trace:
+            return Trace.of(
+                lambda *flat: self._function(*_filled(signature, flat)), specs, self._variables
+            )
+
+        key = repr(keras.tree.flatten_with_path(signature))
+        return self._cache.get(key, trace) if self._cache else trace()
+
+
+def _filled(nest: Any, leaves: Iterable[Any]) -> Any:
+    """The nest, with these leaves in place of those that are not None."""
+    left = iter(leaves)
+    return tf.nest.map_structure(lambda old: None if old is None else next(left), nest)

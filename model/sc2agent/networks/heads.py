@@ -3,27 +3,19 @@
 import keras
 import numpy as np
 import tensorflow as tf
-from numpy.typing import NDArray
 
-from sc2agent.networks.choices import Chooser, masked
-from sc2sim.actions import ARGUMENTS, CHOICE_ARGUMENTS, FUNCTIONS
-
-#: [function, argument]: whether the function takes the argument.
-TAKES = np.array([[name in function.arguments for name in ARGUMENTS] for function in FUNCTIONS])
-
-# Arguments are chosen in decimal digits, so an index into a 500-unit panel needs 25 logits.
-_BASE = 10
-_DIGITS = [
-    (name, place, min(size // place, _BASE))
-    for name, size in CHOICE_ARGUMENTS.items()
-    for place in (1, _BASE, _BASE**2)
-    if place < size
-]
-_DIGIT_ARGUMENT = [ARGUMENTS.index(name) for name, _, _ in _DIGITS]
-_PLACE_VALUES = np.array(
-    [[place * (name == argument) for argument in CHOICE_ARGUMENTS] for name, place, _ in _DIGITS],
-    np.float32,
+from sc2agent.encoding.arguments import (
+    BASE,
+    DIGIT_ARGUMENTS,
+    DIGIT_PLACES,
+    TAKES_DIGIT,
+    digit_options,
 )
+from sc2agent.networks.choices import Chooser, masked
+from sc2sim.actions import CHOICE_ARGUMENTS, FUNCTIONS
+
+# [digit, argument]
+_PLACE_VALUES = np.float32(np.eye(len(CHOICE_ARGUMENTS))[DIGIT_ARGUMENTS] * DIGIT_PLACES[:, None])
 
 
 def logits_layer(units: int, name: str) -> keras.layers.Dense:
@@ -57,21 +49,14 @@ class ChoiceHeads(keras.layers.Layer):
 
     def __init__(self, may_queue: bool) -> None:
         super().__init__(name="choices")
-        options = [1 if name == "queued" and not may_queue else n for name, _, n in _DIGITS]
-        self._allowed = np.arange(_BASE) < np.array(options)[:, None]
+        self._allowed = np.arange(BASE) < digit_options(may_queue)[:, None]
         self.dense = logits_layer(self._allowed.size, "logits")
 
     def call(self, context: tf.Tensor) -> tf.Tensor:
-        return masked(tf.reshape(self.dense(context), (-1, *self._allowed.shape)), self._allowed)
+        logits = masked(self.dense(context), self._allowed.ravel())
+        return tf.reshape(logits, (-1, *self._allowed.shape))
 
     def choose(self, context: tf.Tensor, function: tf.Tensor, chooser: Chooser) -> tf.Tensor:
         """[B, CHOICE_ARGUMENTS]"""
-        used = tf.gather(TAKES[:, _DIGIT_ARGUMENT], function)
-        digits = chooser.each("arguments", self(context), used)
+        digits = chooser.several("arguments", self(context), tf.gather(TAKES_DIGIT, function))
         return tf.cast(tf.cast(digits, tf.float32) @ _PLACE_VALUES, tf.int32)
-
-    def choices_for(self, arguments: NDArray[np.int32]) -> NDArray[np.int32]:
-        """The digits that spell `arguments` [B, CHOICE_ARGUMENTS], as far as they are allowed."""
-        places = _PLACE_VALUES.max(axis=1).astype(np.int32)
-        digits = arguments[:, _PLACE_VALUES.argmax(axis=1)] // places % _BASE
-        return np.minimum(digits, self._allowed.sum(axis=1) - 1)

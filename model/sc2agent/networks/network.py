@@ -6,21 +6,20 @@ from typing import Any, ClassVar, NamedTuple, Self
 import keras
 import numpy as np
 import tensorflow as tf
-from numpy.typing import NDArray
 
+from sc2agent.encoding.aims import no_aims
+from sc2agent.encoding.arguments import TAKES
+from sc2agent.encoding.encoding import Encoding, Inputs
+from sc2agent.encoding.repertoire import Repertoire
 from sc2agent.errors import BadInputError
 from sc2agent.games.protocol import NO_FUNCTION
-from sc2agent.networks.aims import Aims, no_aims
-from sc2agent.networks.choices import Chooser, Greedy, masked
+from sc2agent.networks.choices import Chooser, Greedy, indices_where, masked
 from sc2agent.networks.core import LstmCore
-from sc2agent.networks.heads import TAKES, ChoiceHeads
-from sc2agent.networks.repertoire import Repertoire
+from sc2agent.networks.heads import ChoiceHeads
 from sc2agent.settings import NetworkSpec
-from sc2sim.actions import ARGUMENTS, FUNCTIONS, POINT_ARGUMENTS, Action
+from sc2sim.actions import ARGUMENTS, FUNCTIONS, POINT_ARGUMENTS
 from sc2sim.interface import Interface, Observation
 
-#: Arrays by name, with one row per state, but for `functions`: the repertoire's ids.
-Inputs = dict[str, NDArray[Any]]
 Tensors = dict[str, tf.Tensor]
 
 
@@ -56,16 +55,17 @@ class Torso(keras.layers.Layer, ABC):
 class Network(keras.Model, ABC):
     """Chooses a function among the available ones, then its arguments, and values the state.
 
-    A subclass says what it observes, which torso sums that up, and how it points.
+    A subclass says how it encodes what it observes, which torso sums that up, and how it points.
     """
 
+    encoding_type: ClassVar[type[Encoding]]
     torso_type: ClassVar[type[Torso]]
-    #: Whether XLA is faster than TensorFlow's own kernels for this network on a CPU.
-    prefers_xla: ClassVar[bool]
+    #: A gradient is summed over chunks of about so many steps, which bounds its memory.
+    steps_at_once: ClassVar[int] = 256
 
     def __init__(self, spec: NetworkSpec) -> None:
         super().__init__(name="network")
-        self.spec = spec
+        self.spec, self.encoding = spec, self.encoding_type(spec)
         #: The ids of the only functions that `call` and `first_inputs` offer, or None for all.
         self.functions: tuple[int, ...] | None = None
         self.torso = self.torso_type(spec)
@@ -78,13 +78,9 @@ class Network(keras.Model, ABC):
         return self.core.state_size if self.core else 0
 
     @property
-    @abstractmethod
     def interface(self) -> Interface:
         """What a game must fill in for this network."""
-
-    @abstractmethod
-    def encode_observation(self, observation: Observation, aims: Aims) -> Inputs:
-        """Fresh arrays for the torso. Padding them with zeros must not change the outputs."""
+        return self.encoding.interface
 
     @abstractmethod
     def value_features(self, context: tf.Tensor, scene: Tensors) -> tf.Tensor:
@@ -99,39 +95,17 @@ class Network(keras.Model, ABC):
         """[B, slots], not yet masked."""
 
     @abstractmethod
-    def argument_context(
-        self, context: tf.Tensor, functions: tf.Tensor, chosen: tf.Tensor
-    ) -> tf.Tensor:
-        """What the arguments are chosen from, given the function as one-hot [B, slots]."""
+    def argument_context(self, context: tf.Tensor, function: tf.Tensor) -> tf.Tensor:
+        """What the arguments are chosen from, given the function's id [B]."""
 
     @abstractmethod
     def point(
-        self, name: str, context: tf.Tensor, scene: Tensors, used: tf.Tensor, chooser: Chooser
+        self, name: str, context: tf.Tensor, scene: Tensors, rows: tf.Tensor, chooser: Chooser
     ) -> tf.Tensor:
-        """Choose a point argument: [B, (x, y)] in pixels."""
+        """Chooses a point argument in the states `rows` [R]: [R, (x, y)] in pixels.
 
-    @abstractmethod
-    def point_choices(self, name: str, pixels: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
-        """[B, choices]: those with which `point` comes nearest to `pixels` [B, (x, y)]."""
-
-    @abstractmethod
-    def probs_by_pixel(self, name: str, probs: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
-        """[B, height, width], from the probabilities [B, N] of `point`'s choice called `name`."""
-
-    def encode(
-        self,
-        observation: Observation,
-        repertoire: Repertoire,
-        last_function: NDArray[np.int32],
-        aims: Aims,
-    ) -> Inputs:
-        functions, available = repertoire.encode(observation.available)
-        return {
-            "functions": functions,
-            "available": available,
-            "last_function": last_function,
-            **self.encode_observation(observation, aims),
-        }
+        `context` has just those rows, and `scene` has all.
+        """
 
     def run(self, inputs: Tensors, state: tf.Tensor, chooser: Chooser) -> Outputs:
         """T steps of each environment. Rows are time-major, and `state` precedes the first."""
@@ -166,37 +140,17 @@ class Network(keras.Model, ABC):
         return self.value(self.value_features(context, scene))
 
     def act(self, inputs: Tensors, seen: Perception, chooser: Chooser) -> tf.Tensor:
-        """[B, Action]. It is autoregressive: the arguments depend on the function."""
-        context, scene = seen.context, seen.scene
-        functions, available = inputs["functions"], inputs["available"]
-        logits = masked(self.function_logits(context, functions), available)
-        slot = chooser.one("function", logits, tf.ones_like(available[:, 0]))
-        function = tf.gather(functions, slot)
-        takes = tf.gather(TAKES, function)
-        chosen = tf.one_hot(slot, tf.shape(functions)[0])
-        context = self.argument_context(context, functions, chosen)
-        points = [
-            self.point(name, context, scene, takes[:, ARGUMENTS.index(name)], chooser)
-            for name in POINT_ARGUMENTS
-        ]
-        others = self.choice_heads.choose(context, function, chooser)
-        return tf.concat([function[:, None], *points, others], axis=1)
-
-    def choices_for(
-        self, actions: NDArray[np.int32], inputs: Inputs
-    ) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
-        """The choices with which `act` comes nearest to these actions, and in which rows it can."""
-        slots = inputs["available"] & (inputs["functions"] == actions[:, Action.function, None])
-        *points, others = np.split(actions[:, 1:], 2 * np.arange(1, len(POINT_ARGUMENTS) + 1), 1)
-        choices = [
-            slots.argmax(axis=1, keepdims=True),
-            *(
-                self.point_choices(*each, inputs)
-                for each in zip(POINT_ARGUMENTS, points, strict=True)
-            ),
-            self.choice_heads.choices_for(others),
-        ]
-        return np.concatenate(choices, axis=1, dtype=np.int32), slots.any(axis=1)
+        """[B, Action]. The arguments depend on the function, and are 0 unless it takes them."""
+        functions, states = inputs["functions"], chooser.states
+        logits = masked(self.function_logits(seen.context, functions), inputs["available"])
+        function = tf.gather(functions, chooser.one("function", logits, tf.range(states)))
+        context, action = self.argument_context(seen.context, function), [function[:, None]]
+        for name in POINT_ARGUMENTS:
+            takers = indices_where(tf.gather(TAKES[:, ARGUMENTS.index(name)], function))
+            rows = takers[:, 0]
+            pixels = self.point(name, tf.gather(context, rows), seen.scene, rows, chooser)
+            action.append(tf.scatter_nd(takers, pixels, (states, 2)))
+        return tf.concat([*action, self.choice_heads.choose(context, function, chooser)], axis=1)
 
     def call(self, inputs: Tensors) -> Tensors:
         """One greedy step, for use as a plain Keras model. `inputs` includes the `state`."""
@@ -204,15 +158,15 @@ class Network(keras.Model, ABC):
             allowed = np.isin(np.arange(len(FUNCTIONS)), [0, *self.functions])
             available = inputs["available"] & tf.gather(allowed, inputs["functions"])
             inputs = {**inputs, "available": available}
-        chooser = Greedy()
+        chooser = Greedy(tf.shape(inputs["available"])[0])
         outputs = self.run(inputs, inputs["state"], chooser)
-        return {"function_logits": chooser.choices[0].logits[:, 0], **outputs._asdict()}
+        return {"function_logits": chooser.choices[0].logits, **outputs._asdict()}
 
     def first_inputs(self, observation: Observation) -> Inputs:
         """What `call` takes at the start of each row's episode."""
         rows = len(observation.available)
-        last_function = np.full(rows, NO_FUNCTION, np.int32)
-        inputs = self.encode(observation, Repertoire(self.functions), last_function, no_aims(rows))
+        last_function, repertoire = np.full(rows, NO_FUNCTION, np.int32), Repertoire(self.functions)
+        inputs = self.encoding.encode(observation, repertoire, last_function, no_aims(rows))
         return {**inputs, "state": np.zeros((rows, self.state_size), np.float32)}
 
     def build(self, _: Any) -> None:

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 from sc2agent.checkpoints import Layout, Vector
 from sc2agent.checkpoints.layout import CRITIC
-from sc2agent.errors import BadInputError
+from sc2agent.checkpoints.migration import check_fit
 from sc2agent.networks.network import Network
 
 
@@ -29,10 +29,7 @@ class Weights:
         }
 
     def load_dict(self, arrays: Mapping[str, Vector]) -> None:
-        """Insists that every weight is there, with its shape, and nothing else."""
-        if odd := set(self.layout.shapes.items()) ^ set(Layout.of(arrays).shapes.items()):
-            names = ", ".join(sorted({name for name, _ in odd}))
-            raise BadInputError(f"These weights don't fit the network they name: {names}.")
+        check_fit(self.layout, arrays)
         for name, variable in zip(self.layout.slices, self.variables, strict=True):
             variable.assign(arrays[name])
 

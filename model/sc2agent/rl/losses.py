@@ -1,6 +1,6 @@
 """The terms of a loss, for actions that are sequences of choices. Each is one number a step, [B].
 
-Only the choices that an action used count. Advantages and targets are constants to the gradient.
+Advantages and targets are constants to the gradient.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _MAX_LOG_RATIO = 20.0
 
 def log_prob(choices: Sequence[Choice]) -> tf.Tensor:
     """log pi(action): the sum over its choices."""
-    return tf.add_n([choice.summed(choice.at_index(choice.log_probs)) for choice in choices])
+    return tf.add_n([choice.summed(choice.log_prob) for choice in choices])
 
 
 def importance_ratio(log_pi: tf.Tensor, log_mu: tf.Tensor) -> tf.Tensor:
@@ -57,7 +57,7 @@ def value_error(value: tf.Tensor, target: tf.Tensor) -> tf.Tensor:
 
 def choice_entropy(choice: Choice) -> tf.Tensor:
     """-sum pi * log pi, in nats."""
-    return -choice.summed(tf.reduce_sum(tf.exp(choice.log_probs) * choice.log_probs, axis=-1))
+    return -choice.summed(tf.reduce_sum(choice.probs * choice.log_probs, axis=-1))
 
 
 def entropy(choices: Sequence[Choice]) -> tf.Tensor:
@@ -68,22 +68,18 @@ def entropy(choices: Sequence[Choice]) -> tf.Tensor:
 def prior_kl(choices: Sequence[Choice]) -> tf.Tensor:
     """KL(pi || prior) of the choices that have one. It takes the place of their entropy."""
     return sum(
-        (_kl(c, c.log_probs, c.log_prior) for c in choices if c.log_prior is not None),
-        tf.zeros(tf.shape(choices[0].index)[0]),
+        (_kl(c, c.log_prior) for c in choices if c.log_prior is not None),
+        tf.zeros([choices[0].states]),
     )
 
 
 def anchor_kl(choices: Sequence[Choice], anchor: Sequence[Choice]) -> tf.Tensor:
     """KL(anchor || pi), given the same earlier choices, as AlphaStar kept to its imitator.
 
-    In this direction it pulls back whatever the anchor does and the policy has given up.
+    In this direction it pulls back whatever the anchor does and the policy has given up. The
+    anchor's choices must be constants to the gradient.
     """
-    return tf.add_n(
-        [
-            _kl(own, tf.stop_gradient(fixed.log_probs), own.log_probs)
-            for own, fixed in zip(choices, anchor, strict=True)
-        ]
-    )
+    return tf.add_n([_kl(fixed, own.log_probs) for own, fixed in zip(choices, anchor, strict=True)])
 
 
 def imitation(taught: Sequence[Choice], smoothing: tf.Tensor) -> tf.Tensor:
@@ -99,11 +95,10 @@ def imitation(taught: Sequence[Choice], smoothing: tf.Tensor) -> tf.Tensor:
             spread = allowed / tf.reduce_sum(allowed, axis=-1, keepdims=True)
         else:
             spread = tf.exp(choice.log_prior)
-        log_pi = tf.where(choice.allowed, choice.log_probs, 0.0)
-        smoothed = smoothing * tf.reduce_sum(spread * log_pi, axis=-1)
-        terms.append(-choice.summed((1 - smoothing) * choice.at_index(log_pi) + smoothed))
+        smoothed = smoothing * tf.reduce_sum(spread * choice.log_probs, axis=-1)
+        terms.append(-choice.summed((1 - smoothing) * choice.log_prob + smoothed))
     return tf.add_n(terms)
 
 
-def _kl(choice: Choice, log_p: tf.Tensor, log_q: tf.Tensor) -> tf.Tensor:
-    return choice.summed(tf.reduce_sum(tf.exp(log_p) * (log_p - log_q), axis=-1))
+def _kl(p: Choice, log_q: tf.Tensor) -> tf.Tensor:
+    return p.summed(tf.reduce_sum(p.probs * (p.log_probs - log_q), axis=-1))

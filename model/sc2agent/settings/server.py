@@ -70,7 +70,7 @@ class EvaluationSpec(Frozen):
     eval_every: Count | None = Field(None, ge=1)
     """Agent steps between evaluations. `null` is a tenth of `steps`."""
     eval_episodes: Count = Field(64, ge=1, le=10_000)
-    """The episodes of one evaluation. Fewer than `games_per_actor` cost one more compilation."""
+    """The episodes of one evaluation."""
     rollback: bool = True
     """Whether training returns to the best checkpoint after a collapse."""
     rollback_drop: float = Field(0.5, gt=0, le=1)

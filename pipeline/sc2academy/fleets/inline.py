@@ -73,12 +73,12 @@ class InlineCrew:
 
     def _act(self, queue: "TaskQueue", index: int) -> None:
         from sc2agent.actor.actor import make_worker
-        from sc2agent.actor.startup import tensorflow_loaded
+        from sc2agent.actor.startup import load_tensorflow
 
-        with tensorflow_loaded(self._settings, eager=self._eager):
-            worker = make_worker(self._assignment, self._settings, index)
-            with closing(worker), closing(queue.join(index, worker.layout)) as session:
-                worker.serve(session)
+        load_tensorflow(self._settings.network, eager=self._eager)
+        worker = make_worker(self._assignment, self._settings, index)
+        with closing(worker), closing(queue.join(index, worker.layout)) as session:
+            worker.serve(session)
 
     def _start(self, name: str, work: Callable[[], None]) -> None:
         def run() -> None:

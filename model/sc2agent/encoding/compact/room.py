@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2agent.networks.compact.grid import CELLS, GRID, SIDE, SPOTS, SUBGRID
-from sc2agent.networks.compact.units import HALF_SCREEN, Feature, Floats, Ints, Units
+from sc2agent.encoding.compact.grid import CELLS, GRID, SIDE, SPOTS, SUBGRID
+from sc2agent.encoding.compact.units import HALF_SCREEN, Feature, Floats, Ints, Units
 from sc2agent.unit_kinds import FOOTPRINTS, KIND_BY_TYPE
 from sc2sim.jit import kernel
 
@@ -23,8 +23,9 @@ def find_room(units: Units, screen: tuple[int, int]) -> Room:
     rows = len(units.counts)
     room = np.full((rows, SIDE, SIDE), len(SIZES), np.uint8)
     _find(units.types, units.features, units.counts, *_geometry(screen), room)
-    by_cell = room.reshape(rows, GRID, SUBGRID, GRID, SUBGRID).swapaxes(2, 3)
-    return by_cell.reshape(rows, CELLS, SPOTS)
+    # The SUBGRID spots across one cell move as one number.
+    by_cell = room.view(f"u{SUBGRID}").reshape(rows, GRID, SUBGRID, GRID).swapaxes(2, 3).copy()
+    return by_cell.view(np.uint8).reshape(rows, CELLS, SPOTS)
 
 
 @cache

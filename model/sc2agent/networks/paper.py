@@ -1,20 +1,20 @@
-"""The three networks of the paper's Table 1, with the heads that a full action needs."""
+"""Baseline, PlusFC and PlusConv, from Table 1 of Alghanem and Keerthana's A3C agent.
+
+Each also has the heads that a full action needs.
+"""
 
 from dataclasses import dataclass
-from typing import Any
 
 import keras
 import tensorflow as tf
-from numpy.typing import NDArray
 
-from sc2agent.networks.aims import Aims
+from sc2agent.encoding.paper import LAYERS, PaperEncoding
 from sc2agent.networks.choices import Chooser
 from sc2agent.networks.heads import FunctionTable, logits_layer
-from sc2agent.networks.network import Inputs, Network, Tensors, Torso
-from sc2agent.networks.paper.planes import encode_layers, to_channels
+from sc2agent.networks.network import Network, Tensors, Torso
 from sc2agent.settings import NetworkSpec
+from sc2agent.unit_kinds import KINDS
 from sc2sim.actions import FUNCTIONS, POINT_ARGUMENTS
-from sc2sim.interface import PAPER_MINIMAP_LAYERS, PAPER_SCREEN_LAYERS, Interface, Observation
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ TABLE_1 = {
     "PlusFC": Architecture(((16, 5), (32, 3)), output_layers=(128,)),
     "PlusConv": Architecture(((32, 5), (48, 3), (16, 3))),
 }
-_LAYERS = {"screen": PAPER_SCREEN_LAYERS, "minimap": PAPER_MINIMAP_LAYERS}
+_CATEGORIES = {"visibility_map": 4, "player_id": 17, "player_relative": 5, "unit_type": len(KINDS)}
+_FLAGS = ("creep", "power", "selected", "camera")
+_LOG_SCALE = 0.25  # Keeps 10,000 hit points, a mineral field's, near the size of the other inputs.
 
 
 class PaperTorso(Torso):
@@ -48,14 +50,14 @@ class PaperTorso(Torso):
                 )
                 for i, (channels, size) in enumerate(TABLE_1[spec.network].convolutions)
             ]
-            for stream in _LAYERS
+            for stream in LAYERS
         }
         self.flat = keras.layers.Dense(256, activation="tanh", name="flat")
         self.shared = keras.layers.Dense(self.width, activation="relu", name="shared")
 
     def summarize(self, inputs: Tensors) -> tuple[tf.Tensor, Tensors]:
         scene = {
-            stream: _apply(convolutions, to_channels(inputs[stream], _LAYERS[stream]))
+            stream: _apply(convolutions, _to_channels(inputs[stream], LAYERS[stream]))
             for stream, convolutions in self.streams.items()
         }
         slots = tf.one_hot(inputs["functions"], len(FUNCTIONS))
@@ -69,8 +71,8 @@ class PaperTorso(Torso):
 class PaperNetwork(Network):
     """As in the paper, arguments don't depend on the function. Each point has its own 1x1 head."""
 
+    encoding_type = PaperEncoding
     torso_type = PaperTorso
-    prefers_xla = False
 
     def __init__(self, spec: NetworkSpec) -> None:
         super().__init__(spec)
@@ -90,19 +92,6 @@ class PaperNetwork(Network):
             for name in POINT_ARGUMENTS
         }
 
-    @property
-    def interface(self) -> Interface:
-        return Interface(
-            self.spec.screen, self.spec.minimap, _LAYERS["screen"], _LAYERS["minimap"], max_units=0
-        )
-
-    def encode_observation(self, observation: Observation, aims: Aims) -> Inputs:
-        return {
-            "screen": encode_layers(observation.screen, _LAYERS["screen"]),
-            "minimap": encode_layers(observation.minimap, _LAYERS["minimap"]),
-            "player": observation.player.copy(),
-        }
-
     def value_features(self, context: tf.Tensor, scene: Tensors) -> tf.Tensor:
         return context
 
@@ -112,33 +101,32 @@ class PaperNetwork(Network):
     def function_logits(self, context: tf.Tensor, functions: tf.Tensor) -> tf.Tensor:
         return self.function_head.logits(_apply(self.output_layers["policy"], context), functions)
 
-    def argument_context(
-        self, context: tf.Tensor, functions: tf.Tensor, chosen: tf.Tensor
-    ) -> tf.Tensor:
+    def argument_context(self, context: tf.Tensor, function: tf.Tensor) -> tf.Tensor:
         return _apply(self.output_layers["policy"], context)
 
     def point(
-        self, name: str, context: tf.Tensor, scene: Tensors, used: tf.Tensor, chooser: Chooser
+        self, name: str, context: tf.Tensor, scene: Tensors, rows: tf.Tensor, chooser: Chooser
     ) -> tf.Tensor:
-        width, height = self._size_of(name)
+        width, height = self.encoding.size_of(name)
         both_streams = [
             x if x.shape[1:3] == (height, width) else tf.image.resize(x, (height, width))
-            for x in scene.values()
+            for x in (tf.gather(stream, rows) for stream in scene.values())
         ]
         logits = self.point_heads[name](tf.concat(both_streams, axis=-1))
-        pixel = chooser.one(name, tf.reshape(logits, (-1, height * width)), used)
+        pixel = chooser.one(name, tf.reshape(logits, (-1, height * width)), rows)
         return tf.stack([pixel % width, pixel // width], axis=1)
 
-    def point_choices(self, name: str, pixels: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
-        width, _ = self._size_of(name)
-        return pixels[:, 1:] * width + pixels[:, :1]
 
-    def probs_by_pixel(self, name: str, probs: NDArray[Any], inputs: Inputs) -> NDArray[Any]:
-        width, height = self._size_of(name)
-        return probs.reshape(-1, height, width)
-
-    def _size_of(self, point: str) -> tuple[int, int]:
-        return self.spec.minimap if point == "minimap" else self.spec.screen
+def _to_channels(encoded: tf.Tensor, names: tuple[str, ...]) -> tf.Tensor:
+    """[B, y, x, channels]: categories one-hot, and quantities on a log scale."""
+    channels = []
+    for name, layer in zip(names, tf.unstack(encoded, axis=1), strict=True):
+        if name in _CATEGORIES:
+            channels.append(tf.one_hot(tf.cast(layer, tf.int32), _CATEGORIES[name]))
+        else:
+            values = tf.cast(layer, tf.float32)[..., None]
+            channels.append(values if name in _FLAGS else _LOG_SCALE * tf.math.log1p(values))
+    return tf.concat(channels, axis=-1)
 
 
 def _apply(layers: list[keras.layers.Layer], x: tf.Tensor) -> tf.Tensor:

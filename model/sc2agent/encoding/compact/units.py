@@ -10,7 +10,7 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2agent.networks.aims import NOWHERE
+from sc2agent.encoding.aims import NOWHERE
 from sc2agent.unit_kinds import FLIES, type_rows
 from sc2sim.interface import Alliance, Observation, Unit
 from sc2sim.jit import kernel

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sc2agent.networks.compact.units import Feature, Floats, Ints, Units
+from sc2agent.encoding.compact.units import Feature, Floats, Ints, Units
 from sc2agent.unit_kinds import KIND_BY_TYPE, KINDS
 from sc2sim.interface import Observation, Unit
 from sc2sim.jit import kernel
@@ -22,29 +22,30 @@ class Tally(IntEnum):
     idle_and_selected = 3
 
 
+# Columns: where each kind's tallies begin, or -1, and where the builders' counts do.
+_FIRST_TALLY = np.full(len(KINDS), -1)
+_FIRST_TALLY[_COUNTED] = len(Tally) * np.arange(len(_COUNTED))
+_BUILDERS = len(Tally) * len(_COUNTED)
+
+
 def count_units(observation: Observation, everyone: Units) -> Floats:
     """[B, counts], with the number of enemies last."""
-    units = everyone.features
-    tallies = np.zeros((len(units), len(_COUNTED), len(Tally)), np.float32)
-    builders = np.zeros((len(units), len(_BUILD_ORDERS)), np.float32)
-    _count(observation.units, everyone.types, everyone.counts, units, tallies, builders)
-    enemies = units[..., Feature.enemy].sum(axis=1, keepdims=True)
-    return np.sqrt(np.hstack([tallies.reshape(len(units), -1), builders, enemies], dtype="f4") / 4)
+    counts = np.zeros((len(everyone.counts), _BUILDERS + len(_BUILD_ORDERS) + 1), np.float32)
+    _count(observation.units, everyone.types, everyone.counts, everyone.features, counts)
+    return np.sqrt(counts / 4)
 
 
 @kernel
-def _count(
-    seen: Ints, types: Ints, counts: Ints, units: Floats, tallies: Floats, builders: Floats
-) -> None:
+def _count(seen: Ints, types: Ints, counts: Ints, units: Floats, out: Floats) -> None:
     for row in range(len(units)):
         for slot in range(counts[row]):
-            unit = units[row, slot]
-            for index, kind in enumerate(_COUNTED):
-                if unit[Feature.own] and KIND_BY_TYPE[types[row, slot]] == kind:
-                    _tally(unit, tallies[row, index])
+            unit, first = units[row, slot], _FIRST_TALLY[KIND_BY_TYPE[types[row, slot]]]
+            if unit[Feature.own] and first >= 0:
+                _tally(unit, out[row, first:])
             if unit[Feature.working]:
                 for index, order in enumerate(_BUILD_ORDERS):
-                    builders[row, index] += seen[row, slot, Unit.order_id_0] == order
+                    out[row, _BUILDERS + index] += seen[row, slot, Unit.order_id_0] == order
+            out[row, -1] += unit[Feature.enemy]
 
 
 @kernel

@@ -5,20 +5,15 @@ The network's work grows with the slots, and a twentieth SCV on its way to the m
 
 import numpy as np
 
-from sc2agent.networks.compact.units import Feature, Units
+from sc2agent.encoding.compact.units import Feature, Units
 from sc2agent.unit_kinds import KIND_BY_TYPE
 
-# Each number of slots costs one compilation.
-FEW_SLOTS, MOST_SLOTS = 4, 32
+MOST_SLOTS = 32
 
 _NOTABLE = np.zeros(len(Feature), np.float32)
 _NOTABLE[[Feature.idle, Feature.selected, Feature.nearest, Feature.weakest]] = 2
 _NOTABLE[[Feature.unbuilt, Feature.damage]] = 4
 _APART = 64  # More than any two units' urgencies differ by.
-
-
-def slots_for(most_units: int) -> int:
-    return FEW_SLOTS if most_units <= FEW_SLOTS else max(most_units, MOST_SLOTS)
 
 
 def top_units(units: Units) -> Units:

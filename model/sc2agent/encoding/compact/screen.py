@@ -5,9 +5,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from sc2agent.networks.compact.grid import CELL_X, CELL_Y, CELLS, GRID, SPOTS
-from sc2agent.networks.compact.room import SIZES, Room
-from sc2agent.networks.compact.units import Feature, Floats, Ints, Units
+from sc2agent.encoding.compact.grid import CELL_X, CELL_Y, CELLS, GRID, SPOTS
+from sc2agent.encoding.compact.room import SIZES, Room
+from sc2agent.encoding.compact.units import Feature, Floats, Ints, Units
 from sc2sim.jit import kernel
 
 

@@ -7,15 +7,13 @@ from numpy.typing import NDArray
 
 from sc2sim.actions import FUNCTIONS
 
-_BUCKET = 64
-
 
 class Repertoire:
     """Numbers functions in the order in which they first became available.
 
     Networks have weights for all of pysc2's 573 functions, but a map offers a few dozen. Computing
     only those gives the same policy for much less work. A function keeps its slot, so a recorded
-    choice stays valid, and slots come in buckets, so graphs are seldom compiled again.
+    choice stays valid.
     """
 
     def __init__(self, allowed: Iterable[int] | None = None) -> None:
@@ -25,9 +23,8 @@ class Repertoire:
             self._unseen[:] = False
             self._unseen[list(allowed)] = True
         # Slot 0 is always no_op, so that some function is available whatever the list allows.
-        self._ids = np.zeros(_BUCKET, np.int32)
+        self._ids = np.zeros(1, np.int32)
         self._unseen[0] = False
-        self._count = 1
 
     @property
     def seen(self) -> frozenset[int]:
@@ -35,12 +32,7 @@ class Repertoire:
 
     def encode(self, available: NDArray[np.bool_]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """Each slot's function id [slots], and which slots are available [rows, slots]."""
-        new = np.flatnonzero(available.any(axis=0) & self._unseen)
-        if new.size:
+        if (new := available.any(axis=0) & self._unseen).any():
             self._unseen[new] = False
-            ids = np.append(self._ids[: self._count], new).astype(np.int32)
-            self._count = len(ids)
-            self._ids = np.pad(ids, (0, -len(ids) % _BUCKET))
-        by_slot = available[:, self._ids]
-        by_slot[:, self._count :] = False
-        return self._ids, by_slot
+            self._ids = np.append(self._ids, np.flatnonzero(new)).astype(np.int32)
+        return self._ids, available.take(self._ids, axis=1)

@@ -1,0 +1,1 @@
+"""What `compact` is told of a game."""
