@@ -1,18 +1,15 @@
-"""Compiled kernels on disk, outside the package and keyed on all the source that went in."""
+"""Compiled kernels on disk, outside the package and keyed on all that went into them."""
 
-import ast
-import functools
 import hashlib
 import logging
 import os
 import pickle
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from importlib.util import resolve_name
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
@@ -22,8 +19,14 @@ from numba.core import caching
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
+from sc2sim.jit.fingerprint import Reading, field_names, fingerprint
+
 HEARTBEAT_SECONDS = 1.0
 FROZEN_SECONDS = 30.0  # A compiling process that gives no heartbeat for so long is not waited for.
+
+_OWN_SOURCE = [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))]
+#: Each function as this process first met it. A callee is compiled once, for all its callers.
+_FIRST_SEEN: dict[FunctionType, Reading] = {}
 
 log = logging.getLogger(__name__)
 
@@ -33,67 +36,18 @@ def cache_root() -> Path:
     return Path(os.environ.get("SC2SIM_CACHE") or user_cache_path("sc2sim"))
 
 
-def _sources(module: str) -> dict[str, bytes]:
-    """A module and all that it imports from its own package or this one, with their tables.
-
-    numba's own key is the kernel's file alone, which misses edits to callees and constants.
-    """
-    packages = {module.partition(".")[0], "sc2sim"}
-    sources: dict[str, bytes] = {}
-    pending = [module]
-    while pending:
-        name = pending.pop()
-        if name not in sources and name.partition(".")[0] in packages and (file := _file_of(name)):
-            sources[name], imported = _read_module(name, file)
-            sources |= {table.name: table.read_bytes() for table in file.parent.glob("*.csv")}
-            pending += imported
-    return sources
-
-
-@functools.cache
-def _file_of(module: str) -> Path | None:
-    """Looks on disk, so that the key doesn't depend on which modules a process has loaded."""
-    top, *parts = module.split(".")
-    if not parts:
-        file = getattr(sys.modules.get(top), "__file__", None)
-        return Path(file) if file else None
-    stems = [Path(folder, *parts) for folder in getattr(sys.modules.get(top), "__path__", ())]
-    files = (file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")))
-    # Some file systems ignore case, and would take the class `Batch` for the module `batch`.
-    return next((f for f in files if f.is_file() and f in f.parent.iterdir()), None)
-
-
-@functools.cache
-def _read_module(module: str, file: Path) -> tuple[bytes, list[str]]:
-    """Its source, and the full names of all that it imports. Not each of those is a module."""
-    source, imported = file.read_bytes(), []
-    package = module if file.name == "__init__.py" else module.rpartition(".")[0]
-    pending: list[ast.AST] = [ast.parse(source)]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Import):  # `import a.b` gives access to `a` too.
-            for parts in (alias.name.split(".") for alias in node.names):
-                imported += [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
-        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            parent = resolve_name("." * node.level + (node.module or ""), package)
-            imported += [parent, *(f"{parent}.{alias.name}" for alias in node.names)]
-        elif not isinstance(node, ast.expr):
-            pending += ast.iter_child_nodes(node)
-    return source, imported
-
-
-def _folder_for(module: str) -> Path:
-    toolchain = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
-    digest = hashlib.sha256(repr((toolchain, sorted(_sources(module).items()))).encode())
-    return cache_root() / f"{module}-{digest.hexdigest()[:16]}"
+def _folder_for(function: Any, known: dict[FunctionType, Reading]) -> Path:
+    """numba's own key is the kernel's file alone, which misses edits to callees and constants."""
+    toolchain = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK, _OWN_SOURCE)
+    digest = hashlib.sha256(repr((toolchain, fingerprint(function, known))).encode())
+    return cache_root() / f"{function.__module__}-{digest.hexdigest()[:16]}"
 
 
 class _Locator(caching._CacheLocator):
     """Unlike numba's locators, it accepts a read-only folder and ignores where the source lies."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._folder = _folder_for(function.__module__)
-        self._line = function.__code__.co_firstlineno
+        self._folder = _folder_for(function, _FIRST_SEEN)
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
@@ -106,7 +60,7 @@ class _Locator(caching._CacheLocator):
         return self._folder.name
 
     def get_disambiguator(self) -> str:
-        return str(self._line)
+        return ""  # Each kernel has a folder of its own.
 
 
 class _CacheImpl(caching.CompileResultCacheImpl):
@@ -120,12 +74,12 @@ class _CheckedFiles(caching.IndexDataCacheFile):
     """
 
     def save(self, key: Any, data: Any) -> None:
-        super().save(key, (key, data))
+        super().save(key, (key, field_names(key[0]), data))
 
     def load(self, key: Any) -> Any:
         # A rebuilt index gives out the names of data files anew.
-        stored_key, data = super().load(key) or (None, None)
-        return data if stored_key == key else None
+        stored_key, fields, data = super().load(key) or (None, None, None)
+        return data if (stored_key, fields) == (key, field_names(key[0])) else None
 
     def _load_index(self) -> Any:
         return self._load_data(self._index_name) or {}
@@ -134,7 +88,7 @@ class _CheckedFiles(caching.IndexDataCacheFile):
         self._save_data(self._index_name, overloads)
 
     def _load_data(self, name: str) -> Any:
-        with suppress(OSError):
+        with suppress(OSError, ImportError, AttributeError):  # An argument's class may have moved.
             content = Path(self._data_path(name)).read_bytes()
             checksum, pickled = content[:32], content[32:]
             if hashlib.sha256(pickled).digest() == checksum:
@@ -153,6 +107,7 @@ class _Cache(caching.FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
+        self._function = function
         stamp = self._impl.locator.get_source_stamp()
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
@@ -160,6 +115,10 @@ class _Cache(caching.FunctionCache):
         return self._cache_file.load(self._index_key(signature, context.codegen())) is not None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        if _folder_for(self._function, {}).name != Path(self.cache_path).name:
+            name = self._function.__qualname__
+            log.warning("%s is not cached, since the program has changed a value it reads.", name)
+            return
         try:
             super().save_overload(signature, compiled)
         except OSError as error:

@@ -62,6 +62,8 @@ def _offer_to_kernels(handle: Callable[..., Any], function: Callable[..., Any]) 
 
 def _widened(given: Any) -> Any:
     """One type per kind of number, so that a function compiles once and not per literal."""
+    if isinstance(given, types.Module):  # The cache's key couldn't tell what is read from it.
+        raise TypeError("A kernel can't be given a module or an enum's class. Pass the value.")
     given = types.unliteral(given)
     if isinstance(given, types.Integer) and given != types.uint64:
         return types.int64
