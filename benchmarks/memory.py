@@ -22,7 +22,7 @@ def main() -> None:
     while launcher.poll() is None:
         window = peaks[int(time.monotonic() - began) // (60 * WINDOW_MINUTES)]
         with suppress(psutil.Error):  # Any of them may exit at any moment.
-            for process in (launcher, *launcher.children()):
+            for process in (launcher, *launcher.children(recursive=True)):
                 for module in window.keys() & process.cmdline():
                     window[module] = max(window[module], process.memory_info().rss)
         time.sleep(2)

@@ -52,7 +52,7 @@ def train(folder: Path, map: str, steps: str, keys: list[str]) -> Training:
     launcher = psutil.Popen([*command, "--report=none"], stdout=subprocess.DEVNULL)
     while launcher.poll() is None:
         with suppress(psutil.Error, OSError):  # Any of them may exit at any moment.
-            for child in launcher.children():
+            for child in launcher.children(recursive=True):
                 for role in peaks.keys() & child.cmdline():
                     peaks[role] = max(peaks[role], peak_bytes(child))
         time.sleep(0.25)

@@ -1,5 +1,6 @@
 """Training in the test's own process, which spares a fleet's start."""
 
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import yaml
@@ -21,7 +22,7 @@ def train(folder, *stages, **defaults):
     """Returns the run, all of whose stages have succeeded."""
     path, run, fleet = folder / "c.yaml", Run(str(folder / "run")), InlineFleet()
     path.write_text(yaml.safe_dump({"defaults": defaults, "stages": list(stages)}))
-    fleet.prepare = ignore  # The actor compiles what it needs.
+    fleet.prepare = lambda *_: nullcontext()  # The actor compiles what it needs.
     launcher.train(load_curriculum(str(path)), run, fleet, LISTENER)
     for stage in stages:
         status = run.stage(stage["name"]).status()

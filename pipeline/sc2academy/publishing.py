@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from sc2academy.fleets import Notify
-from sc2academy.fleets.child import Child, fate, last_lines
+from sc2academy.processes.child import Child, fate, last_lines
 from sc2agent.runs import Run
 from sc2agent.runs.run import REPORT
 

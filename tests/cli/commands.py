@@ -53,15 +53,16 @@ class Training:
     def output(self):
         return self._log.read_text()
 
-    def children(self, module=""):
-        """The fleet's live processes that run a module. All are remembered in `seen`."""
+    def children(self, role=None):
+        """The live servers and actors, or those of one role. `seen` gains all descendants."""
+        roles = [role] if role else ["server", "actor"]
         assert self.process.poll() is None, self.output
         found = []
-        for child in psutil.Process(self.process.pid).children():
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            self.seen.add(child)
             with suppress(psutil.Error):
-                if any(word.startswith(f"sc2agent.{module}") for word in child.cmdline()):
+                if {f"sc2agent.{role}" for role in roles} & set(child.cmdline()):
                     found.append(child)
-        self.seen.update(found)
         return found
 
     def survivors(self):

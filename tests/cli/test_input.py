@@ -62,5 +62,5 @@ def test_status_shows_a_name_as_text(tmp_path):
 
 
 def test_the_command_loads_neither_tensorflow_nor_the_engine():
-    check = "import sys, sc2academy.cli; print({'tensorflow', 'numba'} & set(sys.modules))"
+    check = "import sys, sc2academy.cli.app; print({'tensorflow', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True) == "set()\n"

@@ -4,10 +4,15 @@ import os
 import signal
 
 import numpy as np
+import psutil
 import pytest
-from tests.cli.commands import json_of, sc2academy, training
+from tests.cli.commands import in_process, json_of, sc2academy, training
+from tests.inline import LISTENER
 from tests.waiting import wait_for
 
+from sc2academy import launcher
+from sc2academy.curriculum import load_curriculum
+from sc2academy.fleets import LocalFleet
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.runs import Run
 
@@ -99,6 +104,29 @@ def test_ctrl_c_saves_and_exits(run, curriculum):
     assert status["stages"][0]["steps"] == saved >= live.counters.steps > live.saved_steps
 
 
+def test_bad_input_leaves_no_process_behind(run, curriculum):
+    before = set(psutil.Process().children())
+    assert in_process("train", curriculum, "--out", run.location).returncode == 2
+    assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.slow
+def test_a_later_stage_learns_the_same_forked_as_in_new_processes(tmp_path, monkeypatch):
+    (tmp_path / "c.yaml").write_text(
+        "defaults: {map: MoveToBeacon, games_per_actor: 8, eval_episodes: 8, actors: 1,\n"
+        "           steps: 512, eval_every: 512}\n"
+        "stages: [{name: first}, {name: later}]"
+    )
+
+    def last_weights(name, *, forks):
+        monkeypatch.setattr("sc2academy.fleets.local.CAN_FORK", forks)
+        run = Run(str(tmp_path / name))
+        launcher.train(load_curriculum(str(tmp_path / "c.yaml")), run, LocalFleet(), LISTENER)
+        return run.stage("later").checkpoints.all()[-1].weights
+
+    np.testing.assert_equal(last_weights("forked", forks=True), last_weights("new", forks=False))
+
+
 @pytest.mark.slow
 def test_kill_9_of_any_process_loses_at_most_one_checkpoint_interval(run, curriculum):
     curriculum.write_text(ENDLESS % 1)
@@ -120,7 +148,7 @@ def test_kill_9_of_any_process_loses_at_most_one_checkpoint_interval(run, curric
 
         train.process.kill()
         wait_for(lambda: not train.survivors())
-        assert len(train.seen) == 4
+        assert len(train.seen) >= 4
     saved = stage.status()
     assert saved.state == "interrupted"
     assert saved.counters.steps >= before.counters.steps

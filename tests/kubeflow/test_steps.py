@@ -1,6 +1,7 @@
 """The steps' own logic, called as their components call it."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 from kfp import dsl
@@ -116,7 +117,7 @@ def test_a_failed_stage_fails_its_step_and_leaves_a_report(plan, strict_bucket, 
         return Status(state="failed")
 
     monkeypatch.setattr("sc2academy.launcher.run_stage", fail)
-    monkeypatch.setattr("sc2academy.fleets.LocalFleet.prepare", lambda *_: None)
+    monkeypatch.setattr("sc2academy.fleets.LocalFleet.prepare", lambda *_: nullcontext())
     with pytest.raises(SystemExit, match="1"):
         steps.stage(launch, "first_a", None, dsl.Model(), dsl.Metrics(), dsl.Markdown())
     assert asked == [1] and "report.html" in strict_bucket.names()

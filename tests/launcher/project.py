@@ -1,6 +1,7 @@
 """A project whose launcher is real, and whose fleet makes its results up."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -109,8 +110,11 @@ class Project:
     def default_actors(self, _):
         return 1
 
+    def prepare(self, *_):
+        return nullcontext()
+
     def _ignore(self, *_):
         pass
 
     default_slots = default_actors
-    check = prepare = stage_starts = stage_goes_on = _ignore
+    check = stage_starts = stage_goes_on = _ignore

@@ -1,5 +1,7 @@
 """Faults that restarting can't mend."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from sc2academy.fleets import FleetError, LocalFleet
@@ -32,19 +34,22 @@ def broken(tmp_path, monkeypatch):
     return broken
 
 
-def test_a_crash_loop_fails_the_stage_with_the_last_log_lines(tmp_path, broken):
+@pytest.mark.parametrize("stages_prepared", [None, [STAGE]], ids=["started", "forked"])
+def test_a_crash_loop_fails_the_stage_with_the_last_log_lines(tmp_path, broken, stages_prepared):
     broken("tensorflow")
     run, notices = Run(str(tmp_path / "run")), Notices()
     run.write_plan(Plan(name="test", stages=(STAGE,), given={}))
-    status = run_stage(run, STAGE, LocalFleet(), notices)
+    fleet = LocalFleet()
+    with fleet.prepare(stages_prepared, print) if stages_prepared else nullcontext():
+        status = run_stage(run, STAGE, fleet, notices)
     assert (status.state, summarize(run).state) == ("failed", "failed")
     assert "ImportError: tensorflow is broken" in summarize(run).stages[0].reason
     assert len(notices) == MOST_DEATHS_IN_A_ROW - 1
-    assert b"Threads: " in run.stage("a").storage.read("logs/actor-0.crash.log")
+    assert b"Traceback" in run.stage("a").storage.read("logs/actor-0.crash.log")
     assert not run.stage("a").writer.is_held()
 
 
 def test_a_game_that_cannot_be_prepared_is_reported(broken):
     broken("numba")
-    with pytest.raises(FleetError, match="numba is broken"):
-        LocalFleet().prepare([STAGE], print)
+    with pytest.raises(FleetError, match="numba is broken"), LocalFleet().prepare([STAGE], print):
+        pass

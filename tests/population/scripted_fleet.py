@@ -1,7 +1,7 @@
 """A fleet with no processes, for the real launcher. A script plays its slots' turns."""
 
 import math
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 
 import numpy as np
@@ -47,7 +47,7 @@ class ScriptedFleet:
         pass
 
     def prepare(self, stages, notify):
-        pass
+        return nullcontext()
 
     def crew(self, assignment, settings, notify):
         return ScriptedSlot(self, assignment.stage, settings)

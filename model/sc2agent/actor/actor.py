@@ -1,6 +1,7 @@
 """An actor's process: it finds the stage's server, and works for it until the stage ends."""
 
 import logging
+import sys
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from sc2agent.actor.worker import RolloutWorker
 
 log = logging.getLogger(__name__)
+
+
+def hide_unused_libraries() -> None:
+    """Keras loads these if it can, which is slow. An actor in the simulator uses neither."""
+    hide_scipy()
+    sys.modules["matplotlib"] = None  # type: ignore[assignment]
 
 
 def make_worker(assignment: Assignment, settings: StageSettings, index: int) -> "RolloutWorker":
@@ -60,7 +67,7 @@ class Actor:
         """Works until the stage ends. Raises if the server stays away for `patience` seconds."""
         check_game(self.settings.part(GameSpec))  # A launcher can't see what a pod's image holds.
         if self.settings.game == "sim":
-            hide_scipy()
+            hide_unused_libraries()
         with tensorflow_loaded(self.settings):
             self._worker = make_worker(self._assignment, self.settings, self._index)
             with closing(self._worker):

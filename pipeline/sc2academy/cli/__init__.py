@@ -1,5 +1,5 @@
 """The `sc2academy` command."""
 
-from sc2academy.cli.app import main
+from sc2academy.cli.entry import main
 
 __all__ = ["main"]

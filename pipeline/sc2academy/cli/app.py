@@ -16,6 +16,7 @@ from sc2academy.cli.report import report
 from sc2academy.cli.status import status
 from sc2academy.cli.train import train
 from sc2academy.cli.watch import watch
+from sc2academy.processes.template import Template
 from sc2agent.errors import exiting_on_error
 
 app = typer.Typer(
@@ -50,8 +51,9 @@ def _options(
     """Train StarCraft II agents through a curriculum."""
 
 
-def main() -> None:
+def run(actors: Template) -> None:
+    """`actors` is for `train`, and may be loading already."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names may not fit the locale.
     with exiting_on_error():
-        app(prog_name="sc2academy")
+        app(prog_name="sc2academy", obj=actors)

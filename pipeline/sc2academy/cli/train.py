@@ -34,6 +34,7 @@ class _Interrupted(KeyboardInterrupt):
 
 
 def train(
+    context: typer.Context,
     curriculum: CurriculumArgument,
     out: Annotated[str, typer.Option(metavar="RUN", help="A folder or gs://BUCKET/PREFIX.")],
     game: Annotated[
@@ -113,7 +114,9 @@ def train(
     redo = [named("redo", name, [stage.name for stage in plan.stages]) for name in redo or ()]
     is_local = fleet != "kubernetes"
     metrics = RunCollector(run, lambda: read_curriculum(run), is_local=is_local)
-    chosen = InlineFleet(eager=True) if eager else open_fleet(fleet, pod_settings)
+    chosen = (
+        InlineFleet(eager=True) if eager else open_fleet(fleet, pod_settings, actors=context.obj)
+    )
     _stop_on_signals()
     try:
         with (

@@ -1,13 +1,14 @@
 """The fleet of threads in the launcher's own process, for debugging and for small runs."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
 from sc2academy.fleets.local import LocalFleet
 from sc2academy.fleets.protocol import Crew, FleetError, Notify
+from sc2academy.fleets.warm_up import warm_up
 from sc2agent.errors import AcademyError
 from sc2agent.runs import Assignment, Status
 from sc2agent.settings import StageSettings
@@ -22,10 +23,17 @@ class InlineFleet(LocalFleet):
     """With `eager`, TensorFlow makes no graphs, so a breakpoint sees the values of each call."""
 
     def __init__(self, *, eager: bool = False) -> None:
+        super().__init__()
         self._eager = eager
 
     def default_actors(self, stage: StageSettings) -> int:
         return 1
+
+    @contextmanager
+    def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> Iterator[None]:
+        with closing(self._actors):
+            warm_up(self._actors, stages, notify)
+        yield
 
     def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
         return InlineCrew(assignment, settings, eager=self._eager)

@@ -1,29 +1,46 @@
 """The fleet of processes on this machine."""
 
-import re
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from sc2academy.fleets import memory
-from sc2academy.fleets.child import Child, fate, last_lines, last_message
 from sc2academy.fleets.protocol import Crew, FleetError, Notify
+from sc2academy.fleets.warm_up import warm_up
+from sc2academy.processes.child import (
+    FROZEN_SECONDS,
+    Child,
+    Process,
+    fate,
+    last_lines,
+    last_message,
+)
+from sc2academy.processes.template import CAN_FORK, Template
 from sc2agent.cpus import usable_cpus
 from sc2agent.errors import BadInputError
-from sc2agent.runs import Assignment, Run, Status
-from sc2agent.settings import GameSpec, StageSettings
+from sc2agent.runs import Assignment, Run, Stage, Status
+from sc2agent.settings import StageSettings
 
 MOST_DEATHS_IN_A_ROW = 5
 HEALTHY_SECONDS = 60  # A process that crashes sooner than this has not shown that it works.
-FROZEN_SECONDS = 30
 RESTART_SECONDS = 0.3  # Long enough for the launcher to see first that the stage has ended.
 SAVE_SECONDS = 120
 ACTOR_STOP_SECONDS = 5
-WARM_UP_POLL_SECONDS = 0.2
+
+#: Starts a program with some arguments.
+Start = Callable[[Sequence[str]], Process]
 
 
 class LocalFleet:
+    """While it is prepared, its processes are forked from templates that have loaded their code."""
+
+    def __init__(self, actors: Template | None = None) -> None:
+        self._servers, self._actors = Template("server"), actors or Template("actor")
+        self._forks = False
+
     def default_actors(self, stage: StageSettings) -> int:
         """One for each CPU, but StarCraft II takes a CPU for each game. Memory may allow fewer."""
         cpus_each = stage.games_per_actor if stage.game == "starcraft" else 1
@@ -42,41 +59,37 @@ class LocalFleet:
             except BadInputError as error:
                 raise BadInputError(f"Stage {stage.name!r}: {error}") from None
 
-    def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> None:
-        games = dict.fromkeys(stage.part(GameSpec).model_dump_json() for stage in stages)
-        taught = [stage.map for stage in stages if stage.is_taught]
-        for _ in range(MOST_DEATHS_IN_A_ROW):
-            if _warm_up(list(games), taught, notify):
-                return
-            notify("Preparing the game again, since its process was frozen.")
-        raise FleetError(f"Preparing the game was frozen {MOST_DEATHS_IN_A_ROW} times in a row.")
+    @contextmanager
+    def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> Iterator[None]:
+        with closing(self._servers), closing(self._actors):
+            if CAN_FORK and stages:
+                self._servers.start()
+            warm_up(self._actors, stages, notify)
+            if not (CAN_FORK and any(map(_fits_template, stages))):
+                self._actors.close()
+            self._forks = CAN_FORK
+            try:
+                yield
+            finally:
+                self._forks = False
 
     def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
         actors = settings.actors or self.default_actors(settings)
         threads = max(1, usable_cpus() // (actors * (settings.slots or 1)))
-        return LocalCrew(assignment, actors, threads, notify)
+        server: Start = self._servers.fork if self._forks else partial(Child, "sc2agent.server")
+        forks = self._forks and _fits_template(settings)
+        actor: Start = self._actors.fork if forks else partial(Child, "sc2agent.actor")
+        common = assignment.arguments()
+        posts = [
+            _Post(f"actor-{i}", partial(actor, [*common, f"--index={i}", f"--threads={threads}"]))
+            for i in range(actors)
+        ]
+        return LocalCrew(assignment.stage, _Post("server", partial(server, common)), posts, notify)
 
 
-def _warm_up(games: Sequence[str], taught_maps: Sequence[str], notify: Notify) -> bool:
-    """Fills the simulator's cache. Returns False if the process was frozen, and has been ended."""
-    child, second = Child("sc2academy.fleets.warm_up", games), None
-    try:
-        while not child.wait(WARM_UP_POLL_SECONDS):
-            if child.seconds_frozen() > FROZEN_SECONDS:
-                return False
-            if second is None and " INFO Compiling " in child.printed():
-                notify("Compiling the simulator. That takes about a minute, the first time only.")
-                # A second core compiles what actors would else compile one stage after another.
-                second = Child("sc2academy.fleets.warm_up_actor", taught_maps)
-    finally:
-        log = child.end()
-        if second:
-            second.end()  # Whatever it has not done, an actor will.
-    if child.exit_code:
-        raise FleetError(f"Preparing the game {fate(child.exit_code)}:{last_lines(log)}")
-    for warning in re.findall(r" WARNING (.*)", log):
-        notify(warning)
-    return True
+def _fits_template(stage: StageSettings) -> bool:
+    """The paper's networks load TensorFlow with other options, and StarCraft II needs SciPy."""
+    return stage.network == "compact" and stage.game == "sim"
 
 
 @dataclass
@@ -84,23 +97,16 @@ class _Post:
     """A place in the crew, filled by one process after another."""
 
     name: str
-    module: str
-    arguments: list[str]
-    child: Child | None = None
+    start: Callable[[], Process]
+    child: Process | None = None
     vacant_until: float = 0.0
     deaths_in_a_row: int = 0
     steps_at_start: int = 0
 
 
 class LocalCrew:
-    def __init__(self, assignment: Assignment, actors: int, threads: int, notify: Notify) -> None:
-        self._stage, self._notify = assignment.stage, notify
-        common = assignment.arguments()
-        self._server = _Post("server", "sc2agent.server", common)
-        self._actors = [
-            _Post(f"actor-{i}", "sc2agent.actor", [*common, f"--index={i}", f"--threads={threads}"])
-            for i in range(actors)
-        ]
+    def __init__(self, stage: Stage, server: _Post, actors: list[_Post], notify: Notify) -> None:
+        self._stage, self._server, self._actors, self._notify = stage, server, actors, notify
 
     def supervise(self, status: Status) -> None:
         for post in (self._server, *self._actors):
@@ -108,7 +114,7 @@ class LocalCrew:
             steps = status.saved_steps if post is self._server else status.counters.steps
             if post.child is None:
                 if time.monotonic() >= post.vacant_until:
-                    post.child, post.steps_at_start = Child(post.module, post.arguments), steps
+                    post.child, post.steps_at_start = post.start(), steps
             elif post.child.exit_code is not None or post.child.seconds_frozen() > FROZEN_SECONDS:
                 self._on_exit(post, post.child, has_advanced=steps > post.steps_at_start)
 
@@ -124,7 +130,7 @@ class LocalCrew:
                 )
                 self._reap(post, post.child)
 
-    def _on_exit(self, post: _Post, child: Child, *, has_advanced: bool) -> None:
+    def _on_exit(self, post: _Post, child: Process, *, has_advanced: bool) -> None:
         """Makes room for a successor, unless that looks hopeless."""
         log, code = self._reap(post, child), child.exit_code or 0
         was_healthy = code <= 0 or time.monotonic() - child.started > HEALTHY_SECONDS
@@ -142,7 +148,7 @@ class LocalCrew:
             cause = last_lines(log, 1) if code > 0 else ""
             self._notify(f"Restarting {post.name}, which {fate(code)}.{cause}")
 
-    def _reap(self, post: _Post, child: Child) -> str:
+    def _reap(self, post: _Post, child: Process) -> str:
         post.child = None
         # One that still runs is about to be killed, and those that we asked to stop end by SIGTERM.
         has_crashed = child.exit_code not in (0, None, -signal.SIGTERM)

@@ -6,6 +6,7 @@ through the run, so every fleet runs the same two programs with `Assignment.argu
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 from sc2agent.errors import AcademyError
@@ -40,8 +41,10 @@ class Fleet(Protocol):
     def check(self, run: Run, stages: Sequence[StageSettings]) -> None:
         """Raises BadInputError if a stage can't run here. Called before anything is written."""
 
-    def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> None:
-        """Does once what each actor would otherwise do for itself."""
+    def prepare(
+        self, stages: Sequence[StageSettings], notify: Notify
+    ) -> AbstractContextManager[None]:
+        """Does once what each process would otherwise do for itself, for crews in the block."""
 
     def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
         """The stage's crew. Nothing runs until it is supervised."""

@@ -106,8 +106,8 @@ def stage(
         if parent is not None:
             artifacts.check_parent(parent, run.stage(settings.init_from))
         _check_not_stale(run, name)
-        fleet.prepare([settings], progress.notice)
-        status = launcher.run_stage(run, settings, fleet, progress)
+        with fleet.prepare([settings], progress.notice):
+            status = launcher.run_stage(run, settings, fleet, progress)
         if status.state != "succeeded":
             publish(run, progress.notice, animations=False)  # The report's own step won't run.
             raise AcademyError(f"Stage {name!r} failed: {status.reason}")

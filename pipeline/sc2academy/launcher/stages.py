@@ -47,14 +47,13 @@ def train(
     check(plan, run, fleet)
     with hold(run):
         revision = adopt(plan, run, fleet, listener, redo)
-        if revision.to_train:
-            fleet.prepare(revision.to_train, listener.notice)
-        for settings in revision.to_train:
-            status = run_stage(run, settings, fleet, listener)
-            if status.state != "succeeded":
-                if outcome(settings, status) != "failed":
-                    return  # By a fault and not at its gate, so there is something to resume.
-                break
+        with fleet.prepare(revision.to_train, listener.notice):
+            for settings in revision.to_train:
+                status = run_stage(run, settings, fleet, listener)
+                if status.state != "succeeded":
+                    if outcome(settings, status) != "failed":
+                        return  # By a fault and not at its gate, so there is something to resume.
+                    break
         retrying_storage(listener.notice)(lambda: close_redo(run))
 
 

@@ -8,13 +8,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from sc2academy.fleets.child import last_lines
 from sc2academy.fleets.kubernetes.api import Api, Object, OutageError, RefusedError
 from sc2academy.fleets.kubernetes.diagnosis import Diagnosis
 from sc2academy.fleets.kubernetes.jobs import Census, Jobs, delete_all
 from sc2academy.fleets.kubernetes.manifests import GRACE_SECONDS, ROLES, Manifests, Role
 from sc2academy.fleets.kubernetes.pods import Pod
 from sc2academy.fleets.protocol import FleetError, Notify
+from sc2academy.processes.child import last_lines
 from sc2agent.runs import Status
 from sc2agent.timer import Timer
 

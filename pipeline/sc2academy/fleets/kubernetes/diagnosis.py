@@ -4,10 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
-from sc2academy.fleets.child import last_lines, last_message
 from sc2academy.fleets.kubernetes.manifests import BAD_INPUT, Role
 from sc2academy.fleets.kubernetes.pods import Pod
 from sc2academy.fleets.protocol import FleetError, Notify
+from sc2academy.processes.child import last_lines, last_message
 from sc2agent.runs import Status
 
 MOST_DEATHS_IN_A_ROW = 3

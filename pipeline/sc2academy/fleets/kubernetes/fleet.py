@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from kubernetes.utils import parse_quantity
@@ -59,8 +60,9 @@ class KubernetesFleet:
             retry = retrying(OutageError, FIRST_CONTACT_SECONDS)
             retry(lambda: self._rehearse(run, stages[0]))
 
-    def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> None:
+    def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> nullcontext[None]:
         """The image has its kernels compiled."""
+        return nullcontext()
 
     def crew(
         self, assignment: Assignment, settings: StageSettings, notify: Notify

@@ -1,4 +1,4 @@
-from sc2academy.fleets.child import last_message
+from sc2academy.processes.child import last_message
 
 
 def test_a_message_of_several_lines_keeps_its_cause():

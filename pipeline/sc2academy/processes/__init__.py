@@ -1,0 +1,1 @@
+"""Starting and ending processes on this machine. Loads fast, and without numpy."""
