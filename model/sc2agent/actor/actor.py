@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tenacity import wait_fixed
 
 from sc2agent.actor.client import RemoteSession, ServerAwayError
-from sc2agent.actor.startup import hide_scipy, load_tensorflow
+from sc2agent.actor.startup import hide_unused_libraries, load_tensorflow
 from sc2agent.errors import AcademyError
 from sc2agent.games import check_game
 from sc2agent.metrics.actor import ActorCollector
@@ -64,7 +64,7 @@ class Actor:
         """Works until the stage ends. Raises if the server stays away for `patience` seconds."""
         check_game(self.settings.part(GameSpec))  # A launcher can't see what a pod's image holds.
         if self.settings.game == "sim":
-            hide_scipy()
+            hide_unused_libraries()
         load_tensorflow(self.settings.network)
         traces = cache_root() / "traces"
         self._worker = make_worker(self._assignment, self.settings, self._index, traces)

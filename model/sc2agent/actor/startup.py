@@ -7,9 +7,9 @@ from importlib import import_module
 from sc2agent.tensorflow_options import set_tensorflow_options
 
 
-def hide_scipy() -> None:
-    """Only pysc2 needs it, but Keras loads most of it if it can: over a second, and 60 MB."""
-    sys.modules["scipy"] = None  # type: ignore[assignment]
+def hide_unused_libraries() -> None:
+    """Keras loads these if it can, which takes seconds. An actor in the simulator uses neither."""
+    sys.modules.update(dict.fromkeys(("scipy", "matplotlib")))  # type: ignore[arg-type]
 
 
 def load_tensorflow(network: str, *, eager: bool = False) -> None:
