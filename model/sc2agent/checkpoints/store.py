@@ -116,8 +116,11 @@ class CheckpointStore:
     def remove(self, name: str) -> None:
         erase(self._storage.at(name))
 
-    def prune(self, writer: Writer, newest: int, spare: Collection[str] = ()) -> None:
-        """Deletes all but the first, the best, the `newest`, the pinned and those to `spare`."""
+    def prune(self, writer: Writer, newest: int, spare: Collection[str] = ()) -> set[str]:
+        """Deletes all but the first, the best, the `newest`, the pinned and those to `spare`.
+
+        Returns the names that are left.
+        """
         names, checkpoints = self._names(), self.all()
         writer.check()
         kept = [checkpoints[0], best_of(checkpoints), *checkpoints[-newest:]] if checkpoints else []
@@ -127,6 +130,7 @@ class CheckpointStore:
         for name in names:
             if name not in keep:
                 self.remove(name)
+        return keep.intersection(names)
 
     def unreadable(self, readable: Iterable[Checkpoint]) -> set[str]:
         """The names of the others that were committed, whose manifest is therefore damaged."""

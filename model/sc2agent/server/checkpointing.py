@@ -18,7 +18,7 @@ from sc2agent.checkpoints.checkpoint import OPTIMIZER, WEIGHTS
 from sc2agent.checkpoints.manifest import StoredGame, StoredKeys, StoredNetwork
 from sc2agent.checkpoints.migration import upgraded
 from sc2agent.checkpoints.pretrained import is_pretrained
-from sc2agent.checkpoints.store import CHECKPOINTS, best_of
+from sc2agent.checkpoints.store import best_of
 from sc2agent.rl.optimizers import OptimizerState
 from sc2agent.rl.schedules import Schedule
 from sc2agent.runs import HeldLock, Stage
@@ -68,16 +68,14 @@ class CheckpointManager:
         self.kept = checkpoints = self._stored.all()
         if not checkpoints and not self._stored.unreadable(checkpoints):
             return None
-        for choose in (lambda: self.newest, lambda: self.leader, lambda: self.best):
-            while (checkpoint := choose()) and not _is_sound(checkpoint):  # No other is read.
-                self.kept = [each for each in self.kept if each is not checkpoint]
-        if not self.newest:
+        newest_weights = self._drop_damaged()
+        if not self.newest or newest_weights is None:
             raise DamagedError(f"Every checkpoint of {self._stage.storage.location} is damaged.")
         for name in {each.name for each in checkpoints} - {each.name for each in self.kept}:
             self._stored.remove(name)
         self.transfer = self.newest.manifest.transfer
         self._taught_on = taught_on(self.newest)
-        return load(self.newest)
+        return _snapshot_of(self.newest, newest_weights)
 
     def begin(self, fresh: Mapping[str, Vector], parent_location: str | None) -> Snapshot:
         """Commits the stage's first checkpoint: its parent's weights, where they fit."""
@@ -139,9 +137,25 @@ class CheckpointManager:
     def prune(self, spare: Collection[Checkpoint]) -> None:
         """The last one evaluated stays too: it tells a successor when the next is due."""
         names = [each.name for each in (*spare, self.leader, self.last_evaluated) if each]
-        self._stored.prune(self._writer, self._settings.keep_checkpoints, names)
-        left = set(self._stage.storage.names(CHECKPOINTS))
+        left = self._stored.prune(self._writer, self._settings.keep_checkpoints, names)
         self.kept = [each for each in self.kept if each.name in left]
+
+    def _drop_damaged(self) -> dict[str, Vector] | None:
+        """Until the newest, the leader and the best are sound. Returns the newest's weights.
+
+        Each is read once, and no other is read.
+        """
+        weights = None
+        while self.newest and (weights := _sound_weights(self.newest)) is None:
+            self.kept = self.kept[:-1]
+        sound = [self.newest]
+        for choose in (lambda: self.leader, lambda: self.best):
+            while (checkpoint := choose()) and checkpoint not in sound:
+                if _sound_weights(checkpoint) is None:
+                    self.kept = [each for each in self.kept if each is not checkpoint]
+                else:
+                    sound.append(checkpoint)
+        return weights
 
     def _replace(self, changed: Checkpoint) -> None:
         self.kept = [changed if each.name == changed.name else each for each in self.kept]
@@ -154,8 +168,11 @@ class CheckpointManager:
 
 
 def load(checkpoint: Checkpoint) -> Snapshot:
-    manifest, stored = checkpoint.manifest, checkpoint.read(WEIGHTS)
-    weights = upgraded(stored)
+    return _snapshot_of(checkpoint, checkpoint.read(WEIGHTS))
+
+
+def _snapshot_of(checkpoint: Checkpoint, stored: dict[str, Vector]) -> Snapshot:
+    manifest, weights = checkpoint.manifest, upgraded(stored)
     layout = Layout.of(weights)
     try:
         moments = {
@@ -181,11 +198,10 @@ def flat_weights(checkpoint: Checkpoint) -> Vector:
     return Layout.of(weights).flatten(weights)
 
 
-def _is_sound(checkpoint: Checkpoint) -> bool:
+def _sound_weights(checkpoint: Checkpoint) -> dict[str, Vector] | None:
     """Weights are worth keeping even without their optimiser's statistics."""
     try:
-        checkpoint.read(WEIGHTS)
+        return checkpoint.read(WEIGHTS)
     except DamagedError as error:
         log.warning("Passing over a checkpoint. %s", error)
-        return False
-    return True
+        return None
