@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from copy import deepcopy
 
 import numpy as np
 from tests.waiting import wait_for
@@ -107,7 +108,8 @@ class Client:
     def task(self):
         """The task that awaits an answer."""
         while self._task is None:
-            task, is_first = self.session.next_task(), self._has_just_begun
+            task = deepcopy(self.session.next_task())  # The session reuses its vector.
+            is_first = self._has_just_begun
             self._task, self._has_just_begun = [task], isinstance(task, InitWeights)
             if isinstance(task, InitWeights):
                 self._answer(self.fresh)
@@ -147,11 +149,11 @@ class Client:
         ]
         self._answer(Evaluation(episodes, game_version))
 
-    def play_until_evaluation(self, steps):
+    def play_until_evaluation(self, steps, gradient=1.0):
         """Plays `steps` steps, then plays none until it is asked to evaluate."""
-        task = self.play(steps=steps)
+        task = self.play(gradient, steps=steps)
         while isinstance(task, Learn):
-            task = self.play(steps=0)
+            task = self.play(gradient, steps=0)
         return task
 
     def _answer(self, result):

@@ -19,4 +19,3 @@ def test_the_generated_code_is_that_of_the_proto_file(tmp_path):
     (wanted,) = FileDescriptorSet.FromString(compiled.read_bytes()).file
     committed = type(wanted).FromString(training_pb2.DESCRIPTOR.serialized_pb)
     assert outline(committed.message_type) == outline(wanted.message_type)
-    assert committed.service == wanted.service

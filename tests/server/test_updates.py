@@ -10,8 +10,10 @@ from sc2agent.actor.client import ActorRefusedError
 from sc2agent.checkpoints import Layout
 from sc2agent.results import Episode, Evaluation
 from sc2agent.server import training_pb2 as pb
-from sc2agent.server import training_pb2_grpc, wire
-from sc2agent.tasks import InitWeights
+from sc2agent.server import wire
+from sc2agent.server.blocks import Blocks
+from sc2agent.server.frames import CHUNK_BYTES, frames
+from sc2agent.tasks import InitWeights, Learn
 
 
 def test_a_gradient_is_clipped_applied_and_seen_by_the_next_actor(bench):
@@ -111,29 +113,39 @@ def test_it_listens_on_loopback_wants_the_token_and_stays_small(bench):
 def test_malformed_reports_are_refused_and_harm_nothing(bench):
     bench.start()
     good = bench.join()
-    size, hello = 4 * good.task.weights.size, wire.hello("stage", 1, Layout(SHAPES))
-    played, nan = pb.Update(steps=1), pb.Update(episodes=[pb.Episode(score=np.nan)])
-    whole = {"vector_bytes": size, "chunk": bytes(size)}
+    size, [hello] = good.task.weights.size, wire.hello("stage", 1, Layout(SHAPES))
+
+    def update(size=size, blocks=b"\x01", **fields):
+        head = pb.Result(update=pb.Update(**{"steps": 1, **fields}, blocks=blocks))
+        return next(frames(head, [np.zeros(size, np.float32)]))
+
     streams = [
-        [pb.Result(update=played)],
-        [wire.hello("another", 1, Layout(SHAPES))],
-        [wire.hello("stage", 1, Layout({"other": (17,)}))],
-        [wire.hello("stage", 1, Layout({"huge": (2**31, 2**31)}))],
-        [hello, pb.Result(update=played, vector_bytes=size - 4, chunk=bytes(size - 4))],
-        [hello, pb.Result(update=played, vector_bytes=size, chunk=bytes(size - 4))],
-        [hello, pb.Result(update=played, vector_bytes=size, chunk=bytes(size + 4))],
-        [hello, pb.Result(update=nan, vector_bytes=size, chunk=bytes(size))],
-        [hello, pb.Result(update=pb.Update(steps=2**31), **whole)],
-        [hello, pb.Result(update=pb.Update(functions_seen=[573]), **whole)],
-        [hello, *wire.result_messages(Evaluation([Episode(99, 1, 0)]))],
+        [],
+        [update()],
+        wire.hello("another", 1, Layout(SHAPES)),
+        wire.hello("stage", 1, Layout({"other": (17,)})),
+        wire.hello("stage", 1, Layout({"huge": (2**31, 2**31)})),
+        [hello, hello],
+        [hello, b""],
+        [hello, b"\xff" * 8],
+        [hello, b"\xff\x01\x00\x00\x00"],
+        [hello, update(size - 1)],
+        [hello, update(size + 1)],
+        [hello, update()[1:]],
+        [hello, update(blocks=b"")],
+        [hello, update(blocks=b"\x03")],
+        [hello, update(episodes=[pb.Episode(score=np.nan)])],
+        [hello, update(steps=2**31)],
+        [hello, update(functions_seen=[573])],
+        [hello, *wire.result_frames(Evaluation([Episode(99, 1, 0)]), Blocks(size))],
     ]
     with grpc.insecure_channel(bench.address, [("grpc.enable_http_proxy", 0)]) as channel:
-        train = training_pb2_grpc.ParameterServerStub(channel).Train
+        train = channel.stream_stream(wire.PATH)
         for stream in streams:
             with pytest.raises(grpc.RpcError) as refusal:
                 list(train(iter(stream), metadata=[wire.credentials(bench.run.token())]))
             assert refusal.value.code() == grpc.StatusCode.INVALID_ARGUMENT
-        oversized = [hello, pb.Result(update=played, vector_bytes=size, chunk=bytes(2**23))]
+        oversized = [hello, bytes(4 * CHUNK_BYTES)]
         for stream, metadata, code in [
             (oversized, [wire.credentials(bench.run.token())], grpc.StatusCode.RESOURCE_EXHAUSTED),
             ([hello], [], grpc.StatusCode.UNAUTHENTICATED),
@@ -143,6 +155,37 @@ def test_malformed_reports_are_refused_and_harm_nothing(bench):
             assert refusal.value.code() == code
     good.play()
     assert bench.stop().counters.steps == STEPS
+
+
+@pytest.mark.parametrize("size", [10_000, 3_000_001])
+def test_actors_keep_whole_weights_while_only_live_blocks_travel(bench, size):
+    signs = {"optimizer": "rmsprop", "beta2": 0, "optimizer_epsilon": 1e-12, "clip_norm": None}
+    bench.start(learning_rate=1, learning_rate_decay=0, **signs)
+    actors = [bench.join(index, shapes={"all": (size,)}) for index in range(2)]
+    expected = actors[0].task.weights
+    parts = [slice(5, 9), slice(-size // 4, None), slice(0, 0), slice(size // 3, size // 2)]
+    for turn, part in enumerate(2 * parts):
+        gradient = np.zeros(size, np.float32)
+        gradient[part] = 1
+        expected = expected - gradient
+        np.testing.assert_array_equal(actors[turn % 2].play(gradient).weights, expected)
+    totals = bench.stop().totals
+    assert totals["received_bytes"] < 4 * size * (1 + 8 * 0.5)  # With the fresh weights.
+
+
+def test_an_actor_learns_from_whole_weights_after_an_evaluation_and_a_rollback(bench):
+    bench.start(eval_every=100, rollback_patience=1)
+    actor = bench.join(shapes={"all": (1000,)})
+    first, last = np.eye(1000, dtype=np.float32)[[0, -1]]
+    actor.play(first)
+    best = actor.play_until_evaluation(steps=100, gradient=0).weights
+    actor.score(10)
+    generation = actor.play(last, steps=0).generation
+    assert actor.play_until_evaluation(steps=100, gradient=0).weights[-1] != best[-1]
+    actor.score(0)
+    while isinstance(actor.task, Learn) and actor.task.generation == generation:
+        actor.push(0, steps=0)
+    np.testing.assert_array_equal(actor.task.weights, best)
 
 
 def test_another_actor_offers_weights_if_the_first_leaves(bench):

@@ -1,21 +1,22 @@
 """An actor's end of its gRPC stream to the parameter server."""
 
 import queue
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Self
 
 import grpc
+import numpy as np
 
 from sc2agent.checkpoints import Layout
 from sc2agent.errors import AcademyError
-from sc2agent.server import training_pb2 as pb
-from sc2agent.server import training_pb2_grpc, wire
+from sc2agent.server import wire
+from sc2agent.server.blocks import Blocks
 from sc2agent.tasks import Result, Task
 
 _REFUSALS = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.INVALID_ARGUMENT)
-_OPTIONS = [
-    *wire.KEEPALIVE,
+CHANNEL_OPTIONS = [
+    *wire.OPTIONS,
     ("grpc.enable_http_proxy", 0),  # The token is for the server, whatever proxy the shell names.
     ("grpc.use_local_subchannel_pool", 1),  # A new connection inherits no back-off.
     ("grpc.enable_retries", 0),  # Nothing is kept for sending again.
@@ -31,18 +32,22 @@ class ActorRefusedError(AcademyError):
 
 
 class RemoteSession:
-    """A `Session` over gRPC. Its tasks end only when the stage does."""
+    """A `Session` over gRPC. Its tasks end only when the stage does.
+
+    All tasks share one vector of weights, which `next_task` overwrites where it has changed.
+    """
 
     def __init__(self, address: str, token: str, stage: str, index: int, layout: Layout) -> None:
-        self._size = layout.size
+        self._weights = np.empty(layout.size, "<f4")
+        self._live = Blocks(layout.size)  # As of the latest task.
         self.was_answered = False
         self.is_waiting = False  # For the server. Any thread may ask.
-        self._outbox: queue.SimpleQueue[Iterable[pb.Result] | None] = queue.SimpleQueue()
-        self._outbox.put([wire.hello(stage, index, layout)])
-        self._channel = grpc.insecure_channel(address, _OPTIONS)
-        results: Iterator[pb.Result] = chain.from_iterable(iter(self._outbox.get, None))
-        stub = training_pb2_grpc.ParameterServerStub(self._channel)
-        self._tasks = stub.Train(results, metadata=[wire.credentials(token)])
+        self._outbox: queue.SimpleQueue[Iterator[bytes] | None] = queue.SimpleQueue()
+        self._outbox.put(wire.hello(stage, index, layout))
+        self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+        results: Iterator[bytes] = chain.from_iterable(iter(self._outbox.get, None))
+        train = self._channel.stream_stream(wire.PATH)
+        self._tasks = train(results, metadata=[wire.credentials(token)])
 
     @property
     def is_open(self) -> bool:
@@ -52,9 +57,12 @@ class RemoteSession:
     def next_task(self) -> Task | None:
         self.is_waiting = True
         try:
-            message = next(self._tasks, None)
+            first = next(self._tasks, None)
             self.was_answered = True
-            return None if message is None else wire.read_task(message, self._tasks, self._size)
+            if first is None:
+                return None
+            task, self._live = wire.read_task(first, self._tasks, self._weights)
+            return task
         except grpc.RpcError as error:
             if error.code() in _REFUSALS:
                 refusal = f"The server refused this actor. {error.details()}"
@@ -64,7 +72,7 @@ class RemoteSession:
             self.is_waiting = False
 
     def submit(self, result: Result) -> None:
-        self._outbox.put(wire.result_messages(result))
+        self._outbox.put(wire.result_frames(result, self._live))
 
     def close(self) -> None:
         self._tasks.cancel()

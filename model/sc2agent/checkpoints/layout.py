@@ -29,7 +29,7 @@ class Layout:
     def of(cls, weights: Mapping[str, Vector]) -> "Layout":
         return cls({name: array.shape for name, array in weights.items()})
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(math.prod(shape) for shape in self.shapes.values())
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,14 +43,19 @@ class Optimizer(ABC):
         self._spec = spec
         self._updates = state.updates
         self._moments = {name: np.zeros(size, np.float32) for name in self.moment_names}
-        self._scratch = np.empty(min(size, BLOCK), np.float32)
+        self._scratch = np.empty(BLOCK, np.float32)
         for name, values in state.moments.items():
             self._moments[name][:] = values
 
-    def state(self) -> OptimizerState:
+    def state(self, copy: Callable[[Vector], Vector] = np.copy) -> OptimizerState:
         """A copy that later steps don't touch."""
         moments = self._moments if self._updates else {}
-        return OptimizerState(self._updates, {name: each.copy() for name, each in moments.items()})
+        return OptimizerState(self._updates, {name: copy(each) for name, each in moments.items()})
+
+    def rearrange(self, move: Callable[[Vector], Vector]) -> None:
+        """Moves the statistics, for weights that have been moved in the same way."""
+        for name in self.moment_names:
+            self._moments[name] = move(self._moments[name])
 
     def step(self, weights: Vector, gradient: Vector, groups: Iterable[Group]) -> Vector:
         """New weights, one step against the gradient. The groups must cover the whole vector."""

@@ -84,7 +84,7 @@ class Reporter:
             return
         now = store.current
         values = means | now.counters.model_dump(exclude={"steps"})
-        values["learning_rate"] = now.task.hyperparameters.learning_rate
+        values["learning_rate"] = now.packed.hyperparameters.learning_rate
         values["actors"] = self.queue.actors
         if (seconds := now.counters.seconds - self._noted.seconds) > 0:
             values["steps_per_second"] = (now.counters.steps - self._noted.steps) / seconds

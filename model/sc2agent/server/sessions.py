@@ -10,8 +10,9 @@ from sc2agent.checkpoints import Checkpoint, Counters, Layout, Vector
 from sc2agent.errors import AcademyError
 from sc2agent.results import Evaluation, Update
 from sc2agent.rl.schedules import actor_epsilon
+from sc2agent.server.blocks import Blocks
 from sc2agent.server.statistics import Statistics
-from sc2agent.server.store import ParameterStore
+from sc2agent.server.store import ParameterStore, PolicyVersion
 from sc2agent.settings import StageSettings
 from sc2agent.tasks import Evaluate, InitWeights, Result, Task
 from sc2sim.catalog import MAPS
@@ -146,26 +147,32 @@ class LocalSession:
         self._source: Job | tuple[ParameterStore, Counters] | None = None
 
     def next_task(self) -> Task | None:
+        task = self.next_packed_task()
+        return task.task if isinstance(task, PolicyVersion) else task
+
+    def next_packed_task(self) -> InitWeights | PolicyVersion | Evaluate | None:
+        """As `next_task`, but leaves the weights to learn from as the store keeps them."""
         taken = self._queue.take(self)
         if taken is None or isinstance(taken, InitJob):
             self._source = taken
             return taken.task if taken else None
         self._check_fit()
-        self._queue.statistics.count(sent_bytes=4 * self._layout.size)
         if isinstance(taken, EvaluationJob):
             self._source = taken
+            self._queue.statistics.count(sent_bytes=taken.task.weights.nbytes)
             return taken.task
-        version, stage = taken.current, self._queue.settings
-        self._source, hyper = (taken, version.counters), version.task.hyperparameters
-        epsilon = actor_epsilon(hyper.epsilon, stage.epsilon_spread, self._index, stage.actors or 1)
-        return replace(version.task, hyperparameters=hyper.model_copy(update={"epsilon": epsilon}))
+        version = taken.current
+        self._source = taken, version.counters
+        self._queue.statistics.count(sent_bytes=version.packed.weights.nbytes)
+        return self._with_own_epsilon(version)
 
-    def submit(self, result: Result) -> None:
+    def submit(self, result: Result, blocks: Blocks | None = None) -> None:
+        """With `blocks`, an update's gradient is packed for them."""
         statistics, source, self._source = self._queue.statistics, self._source, None
         match source, result:
             case (store, basis), Update():
                 statistics.count(received_bytes=result.gradient.nbytes)
-                if diagnostics := store.apply(result, basis, self._queue.actors):
+                if diagnostics := store.apply(result, basis, self._queue.actors, blocks):
                     statistics.add(result, diagnostics)
             case EvaluationJob(task=task), Evaluation(episodes=episodes):
                 if len(episodes) != task.episodes:
@@ -181,6 +188,14 @@ class LocalSession:
 
     def close(self) -> None:
         self._queue.leave(self)
+
+    def _with_own_epsilon(self, version: PolicyVersion) -> PolicyVersion:
+        stage, hyper = self._queue.settings, version.packed.hyperparameters
+        epsilon = actor_epsilon(hyper.epsilon, stage.epsilon_spread, self._index, stage.actors or 1)
+        if epsilon == hyper.epsilon:
+            return version
+        own = hyper.model_copy(update={"epsilon": epsilon})
+        return replace(version, packed=replace(version.packed, hyperparameters=own))
 
     def _check_fit(self) -> None:
         store = self._queue.store

@@ -4,15 +4,19 @@ import math
 import secrets
 import threading
 import time
-from collections import Counter, deque
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from sc2agent.checkpoints import Counters, Layout, TurnMark, Vector
 from sc2agent.checkpoints.layout import CRITIC, VALUE, has_critic
 from sc2agent.results import Episode, Update
-from sc2agent.rl.optimizers import Group, OptimizerState, clip_scale, make_optimizer, norm_of
+from sc2agent.rl.optimizers import Group, OptimizerState, clip_scale, norm_of
 from sc2agent.rl.schedules import Schedule
+from sc2agent.server.blocks import Blocks
+from sc2agent.server.parameters import Parameters
 from sc2agent.settings import Hyperparameters, OptimizerSpec, StageSettings
 from sc2agent.settings.defaults import rehearsal_settings
 from sc2agent.tasks import Learn, Phase
@@ -37,8 +41,17 @@ class Snapshot:
 class PolicyVersion:
     """Weights as an actor takes them. An update makes a new vector, so these never change."""
 
-    task: Learn
+    packed: Learn  # Its weights are only those of the live blocks.
+    live: Blocks
+    base: Vector | None  # Has all the other weights, if there are any.
     counters: Counters
+
+    @property
+    def task(self) -> Learn:
+        """With the whole vector."""
+        if self.base is None:
+            return self.packed
+        return replace(self.packed, weights=self.live.unpack(self.packed.weights, self.base))
 
 
 class Ladder:
@@ -74,7 +87,7 @@ class ParameterStore:
         self.anchor = anchor  # Takes effect with the next update.
         self._budget, self._schedule = settings.steps, Schedule.of(settings)
         self._spec = settings.part(OptimizerSpec)
-        self._optimizer = make_optimizer(self._spec, start.weights.size, start.optimizer)
+        self._parameters = Parameters(self._spec, start.weights, start.optimizer)
         self._policy_parts, self._critic_parts = _parts(start.layout)
         self._rehearsal_rates = {
             map: rehearsal_settings(settings, map).learning_rate for map in settings.rehearse
@@ -85,7 +98,7 @@ class ParameterStore:
         self._generation = secrets.randbits(63)
         self._closed = False
         self._lock = threading.Lock()
-        self._publish(start.weights, start.counters)
+        self._publish(start.counters)
 
     @property
     def is_spent(self) -> bool:
@@ -95,26 +108,34 @@ class ParameterStore:
     def wants_gradients(self) -> bool:
         return not (self._closed or self.is_spent)
 
-    def apply(self, update: Update, basis: Counters, actors: int) -> dict[str, float] | None:
+    def apply(
+        self, update: Update, basis: Counters, actors: int, blocks: Blocks | None = None
+    ) -> dict[str, float] | None:
         """Takes an update whose gradient is from the weights with the counters `basis`.
 
-        Its steps count even if its gradient is dropped, since they were played. Returns the
-        diagnostics that only the store knows, or None if it takes no more updates.
+        With `blocks`, the gradient is packed for them. Its steps count even if it is dropped,
+        since they were played. Returns the diagnostics that only the store knows, or None if it
+        takes no more updates.
         """
-        norm = norm_of(update.gradient, self._policy_parts)
-        critic_norm = norm_of(update.gradient, self._critic_parts)
+        gradient = update.gradient
+        if blocks is None:
+            gradient = np.ascontiguousarray(gradient, np.float32)
+            blocks = self.current.live.covering(gradient)
+            gradient = blocks.pack(gradient)
+        norm = norm_of(gradient, map(blocks.locate, self._policy_parts))
+        critic_norm = norm_of(gradient, map(blocks.locate, self._critic_parts))
         is_finite = math.isfinite(norm + critic_norm)
         with self._lock:
             if not self.wants_gradients:
                 return None
-            now, weights = self.current.counters, self.current.task.weights
+            now = self.current.counters
             staleness = now.updates - basis.updates
-            added = Counter(
-                steps=update.steps,
-                episodes=update.finished,
-                game_restarts=update.game_restarts,
-                promotions=self._ladder.promotes(update.episodes, now.promotions),
-            )
+            added = {
+                "steps": update.steps,
+                "episodes": update.finished,
+                "game_restarts": update.game_restarts,
+                "promotions": self._ladder.promotes(update.episodes, now.promotions),
+            }
             self.non_finite_in_a_row = 0 if is_finite else self.non_finite_in_a_row + 1
             if not is_finite:
                 added["non_finite_gradients"] = 1
@@ -122,16 +143,16 @@ class ParameterStore:
                 added["stale_gradients"] = 1
             else:
                 groups = self._groups(update, staleness, norm, critic_norm)
-                weights = self._optimizer.step(weights, update.gradient, groups)
+                self._parameters.step(gradient, blocks, groups)
                 added["updates"] = 1
             self._functions_seen |= update.functions_seen
-            self._publish(weights, self._counters_plus(added))
+            self._publish(self._counters_plus(added))
         of_critic = {"critic_gradient_norm": critic_norm} if self._critic_parts else {}
         return {"gradient_norm": norm, "staleness": staleness, **of_critic}
 
     def snapshot(self) -> Snapshot:
         with self._lock:
-            task, state = self.current.task, self._optimizer.state()
+            task, state = self.current.task, self._parameters.optimizer_state()
             return Snapshot(
                 self.layout,
                 task.weights,
@@ -150,14 +171,14 @@ class ParameterStore:
         with self._lock:
             weights, state = to.weights.copy(), to.optimizer
             if self._schedule.phase(to.counters.steps) is Phase.WARMUP:
+                latest, now = self.current.task.weights, self._parameters.optimizer_state()
                 for part in self._critic_parts:
-                    weights[part] = self.current.task.weights[part]
-                now = self._optimizer.state()
+                    weights[part] = latest[part]
                 sizes = {name: each for name, each in now.moments.items() if name == "mean_square"}
                 state = OptimizerState(now.updates, sizes)
-            self._optimizer = make_optimizer(self._spec, weights.size, state)
+            self._parameters = Parameters(self._spec, weights, state)
             self._generation += 1
-            self._publish(weights, self._counters_plus(Counter(rollbacks=1)))
+            self._publish(self._counters_plus({"rollbacks": 1}))
 
     def close(self) -> None:
         """Ignores all further updates, so that the next snapshot is the last word."""
@@ -168,7 +189,7 @@ class ParameterStore:
         self, update: Update, staleness: int, norm: float, critic_norm: float
     ) -> list[Group]:
         """A separate critic has its own rate and its own clipping."""
-        hyper, limit = self.current.task.hyperparameters, self._spec.clip_norm
+        hyper, limit = self.current.packed.hyperparameters, self._spec.clip_norm
         # This bounds how far the weights move before any gradient shows the effect.
         full = self._spec.full_step_staleness
         share = policy_share = 1.0 if full is None or staleness <= full else full / staleness
@@ -186,13 +207,15 @@ class ParameterStore:
         limit = self._spec.max_staleness
         return STALENESS_PER_ACTOR * max(1, actors) if limit is None else limit
 
-    def _counters_plus(self, added: Counter[str]) -> Counters:
+    def _counters_plus(self, added: Mapping[str, int]) -> Counters:
         counters = self.current.counters
         totals = {name: getattr(counters, name) + count for name, count in added.items()}
         return counters.model_copy(update={**totals, "seconds": time.monotonic() - self._began})
 
-    def _publish(self, weights: Vector, counters: Counters) -> None:
-        self.current = PolicyVersion(self._task(weights, self._on_schedule(counters)), counters)
+    def _publish(self, counters: Counters) -> None:
+        parameters = self._parameters
+        packed = self._task(parameters.packed, self._on_schedule(counters))
+        self.current = PolicyVersion(packed, parameters.live, parameters.base, counters)
 
     def _on_schedule(self, counters: Counters) -> Counters:
         """The counters that schedules go by."""

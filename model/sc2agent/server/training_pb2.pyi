@@ -7,34 +7,28 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Result(_message.Message):
-    __slots__ = ("hello", "weights", "update", "evaluation", "vector_bytes", "chunk")
+    __slots__ = ("hello", "weights", "update", "evaluation")
     HELLO_FIELD_NUMBER: _ClassVar[int]
     WEIGHTS_FIELD_NUMBER: _ClassVar[int]
     UPDATE_FIELD_NUMBER: _ClassVar[int]
     EVALUATION_FIELD_NUMBER: _ClassVar[int]
-    VECTOR_BYTES_FIELD_NUMBER: _ClassVar[int]
-    CHUNK_FIELD_NUMBER: _ClassVar[int]
     hello: Hello
     weights: Weights
     update: Update
     evaluation: Evaluation
-    vector_bytes: int
-    chunk: bytes
-    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., weights: _Optional[_Union[Weights, _Mapping]] = ..., update: _Optional[_Union[Update, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., vector_bytes: _Optional[int] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, hello: _Optional[_Union[Hello, _Mapping]] = ..., weights: _Optional[_Union[Weights, _Mapping]] = ..., update: _Optional[_Union[Update, _Mapping]] = ..., evaluation: _Optional[_Union[Evaluation, _Mapping]] = ...) -> None: ...
 
 class Task(_message.Message):
-    __slots__ = ("init_weights", "learn", "evaluate", "vector_bytes", "chunk")
+    __slots__ = ("init_weights", "learn", "evaluate", "base")
     INIT_WEIGHTS_FIELD_NUMBER: _ClassVar[int]
     LEARN_FIELD_NUMBER: _ClassVar[int]
     EVALUATE_FIELD_NUMBER: _ClassVar[int]
-    VECTOR_BYTES_FIELD_NUMBER: _ClassVar[int]
-    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    BASE_FIELD_NUMBER: _ClassVar[int]
     init_weights: InitWeights
     learn: Learn
     evaluate: Evaluate
-    vector_bytes: int
-    chunk: bytes
-    def __init__(self, init_weights: _Optional[_Union[InitWeights, _Mapping]] = ..., learn: _Optional[_Union[Learn, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., vector_bytes: _Optional[int] = ..., chunk: _Optional[bytes] = ...) -> None: ...
+    base: Weights
+    def __init__(self, init_weights: _Optional[_Union[InitWeights, _Mapping]] = ..., learn: _Optional[_Union[Learn, _Mapping]] = ..., evaluate: _Optional[_Union[Evaluate, _Mapping]] = ..., base: _Optional[_Union[Weights, _Mapping]] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ("stage", "index", "shapes")
@@ -68,7 +62,7 @@ class Weights(_message.Message):
     def __init__(self) -> None: ...
 
 class Learn(_message.Message):
-    __slots__ = ("hyperparameters", "phase", "generation", "opponent", "anchor", "unit_bonus")
+    __slots__ = ("hyperparameters", "phase", "generation", "opponent", "anchor", "unit_bonus", "blocks")
     class HyperparametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -89,16 +83,18 @@ class Learn(_message.Message):
     OPPONENT_FIELD_NUMBER: _ClassVar[int]
     ANCHOR_FIELD_NUMBER: _ClassVar[int]
     UNIT_BONUS_FIELD_NUMBER: _ClassVar[int]
+    BLOCKS_FIELD_NUMBER: _ClassVar[int]
     hyperparameters: _containers.ScalarMap[str, float]
     phase: str
     generation: int
     opponent: str
     anchor: str
     unit_bonus: _containers.ScalarMap[str, float]
-    def __init__(self, hyperparameters: _Optional[_Mapping[str, float]] = ..., phase: _Optional[str] = ..., generation: _Optional[int] = ..., opponent: _Optional[str] = ..., anchor: _Optional[str] = ..., unit_bonus: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    blocks: bytes
+    def __init__(self, hyperparameters: _Optional[_Mapping[str, float]] = ..., phase: _Optional[str] = ..., generation: _Optional[int] = ..., opponent: _Optional[str] = ..., anchor: _Optional[str] = ..., unit_bonus: _Optional[_Mapping[str, float]] = ..., blocks: _Optional[bytes] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ("steps", "finished", "episodes", "losses", "diagnostics", "seconds", "functions_seen", "game_restarts", "rehearsed")
+    __slots__ = ("steps", "finished", "episodes", "losses", "diagnostics", "seconds", "functions_seen", "game_restarts", "rehearsed", "blocks")
     class LossesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -129,6 +125,7 @@ class Update(_message.Message):
     FUNCTIONS_SEEN_FIELD_NUMBER: _ClassVar[int]
     GAME_RESTARTS_FIELD_NUMBER: _ClassVar[int]
     REHEARSED_FIELD_NUMBER: _ClassVar[int]
+    BLOCKS_FIELD_NUMBER: _ClassVar[int]
     steps: int
     finished: int
     episodes: _containers.RepeatedCompositeFieldContainer[Episode]
@@ -138,7 +135,8 @@ class Update(_message.Message):
     functions_seen: _containers.RepeatedScalarFieldContainer[int]
     game_restarts: int
     rehearsed: str
-    def __init__(self, steps: _Optional[int] = ..., finished: _Optional[int] = ..., episodes: _Optional[_Iterable[_Union[Episode, _Mapping]]] = ..., losses: _Optional[_Mapping[str, float]] = ..., diagnostics: _Optional[_Mapping[str, float]] = ..., seconds: _Optional[_Mapping[str, float]] = ..., functions_seen: _Optional[_Iterable[int]] = ..., game_restarts: _Optional[int] = ..., rehearsed: _Optional[str] = ...) -> None: ...
+    blocks: bytes
+    def __init__(self, steps: _Optional[int] = ..., finished: _Optional[int] = ..., episodes: _Optional[_Iterable[_Union[Episode, _Mapping]]] = ..., losses: _Optional[_Mapping[str, float]] = ..., diagnostics: _Optional[_Mapping[str, float]] = ..., seconds: _Optional[_Mapping[str, float]] = ..., functions_seen: _Optional[_Iterable[int]] = ..., game_restarts: _Optional[int] = ..., rehearsed: _Optional[str] = ..., blocks: _Optional[bytes] = ...) -> None: ...
 
 class Evaluate(_message.Message):
     __slots__ = ("episodes", "seed", "opponent", "functions")

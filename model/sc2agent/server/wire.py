@@ -2,68 +2,47 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 import numpy as np
 
 from sc2agent.checkpoints import Layout, Vector
 from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.server import training_pb2 as pb
+from sc2agent.server.blocks import MOST_BLOCKS, Blocks
+from sc2agent.server.frames import Incoming, frames
 from sc2agent.server.sessions import ProtocolError
+from sc2agent.server.store import PolicyVersion
 from sc2agent.settings import Hyperparameters
 from sc2agent.tasks import Evaluate, InitWeights, Learn, Phase, Result, Task
 from sc2sim.actions import FUNCTIONS
 
-CHUNK_BYTES = 2**21  # Well under gRPC's limit of 4 MiB a message.
+SERVICE, METHOD = "sc2academy.v2.ParameterServer", "Train"
+PATH = f"/{SERVICE}/{METHOD}"
 MOST_WEIGHTS = 2**29
 MOST_STEPS = 2**22  # The most games an actor can have, times the longest unroll.
 
-#: Pings find a peer that is frozen or cut off within half a minute, however long a task takes.
-KEEPALIVE = [
+OPTIONS = [
+    # Pings find a peer that is frozen or cut off within half a minute, however long a task takes.
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.ping_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.max_ping_strikes", 0),
+    # A chunk goes in one piece, and no pings are spent on measuring the link.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 2**22),
+    ("grpc.http2.max_frame_size", 2**22),
+    ("grpc.http2.write_buffer_size", 2**22),
 ]
-
-Message = TypeVar("Message", pb.Result, pb.Task)
 
 
 def credentials(token: str) -> tuple[str, str]:
     return "authorization", f"Bearer {token}"
 
 
-def with_vector(head: Message, vector: Vector) -> Iterator[Message]:
-    """The messages that carry `head` and a vector."""
-    data = np.ascontiguousarray(vector, "<f4").view(np.uint8)
-    head.vector_bytes = data.size
-    head.chunk = data[:CHUNK_BYTES].tobytes()
-    yield head
-    for start in range(CHUNK_BYTES, data.size, CHUNK_BYTES):
-        yield type(head)(chunk=data[start : start + CHUNK_BYTES].tobytes())
-
-
-def read_vector(head: Message, following: Iterator[Message], size: int) -> Vector:
-    """The vector of `size` numbers that `head` begins."""
-    if head.vector_bytes != 4 * size:
-        raise ProtocolError(f"Expected a vector of {4 * size} bytes, not {head.vector_bytes}.")
-    vector = np.empty(size, "<f4")
-    unfilled, chunk = vector.view(np.uint8), head.chunk
-    while True:
-        if not 0 < len(chunk) <= unfilled.size:
-            raise ProtocolError("A vector's chunks don't add up to its length.")
-        unfilled[: len(chunk)] = np.frombuffer(chunk, np.uint8)
-        unfilled = unfilled[len(chunk) :]
-        if not unfilled.size:
-            return vector
-        message = next(following, None)
-        chunk = message.chunk if message and not message.WhichOneof("kind") else b""
-
-
-def hello(stage: str, index: int, layout: Layout) -> pb.Result:
+def hello(stage: str, index: int, layout: Layout) -> Iterator[bytes]:
     shapes = {name: pb.Shape(sides=shape) for name, shape in layout.shapes.items()}
-    return pb.Result(hello=pb.Hello(stage=stage, index=index, shapes=shapes))
+    return frames(pb.Result(hello=pb.Hello(stage=stage, index=index, shapes=shapes)))
 
 
 def read_layout(message: pb.Hello) -> Layout:
@@ -73,75 +52,115 @@ def read_layout(message: pb.Hello) -> Layout:
     return layout
 
 
-def task_messages(task: Task) -> Iterable[pb.Task]:
+def base_frames(base: Vector) -> Iterator[bytes]:
+    return frames(pb.Task(base=pb.Weights()), [base])
+
+
+def task_frames(task: InitWeights | PolicyVersion | Evaluate) -> Iterator[bytes]:
     match task:
         case InitWeights():
-            return [pb.Task(init_weights=pb.InitWeights())]
-        case Learn():
+            return frames(pb.Task(init_weights=pb.InitWeights()))
+        case PolicyVersion(packed=packed):
             learn = pb.Learn(
-                hyperparameters=task.hyperparameters.model_dump(),
-                phase=task.phase,
-                generation=task.generation,
-                opponent=task.opponent,
-                anchor=task.anchor,
-                unit_bonus=task.unit_bonus,
+                hyperparameters=vars(packed.hyperparameters),
+                phase=packed.phase,
+                generation=packed.generation,
+                opponent=packed.opponent,
+                anchor=packed.anchor,
+                unit_bonus=packed.unit_bonus,
+                blocks=_bitmap(task.live),
             )
-            return with_vector(pb.Task(learn=learn), task.weights)
+            return frames(pb.Task(learn=learn), [packed.weights])
         case Evaluate():
             functions = () if task.functions is None else {0, *task.functions}
             evaluate = pb.Evaluate(
                 episodes=task.episodes, seed=task.seed, opponent=task.opponent, functions=functions
             )
-            return with_vector(pb.Task(evaluate=evaluate), task.weights)
+            return frames(pb.Task(evaluate=evaluate), [task.weights])
 
 
-def read_task(head: pb.Task, following: Iterator[pb.Task], size: int) -> Task:
-    if head.HasField("init_weights"):
-        return InitWeights()
-    weights = read_vector(head, following, size)
-    if head.HasField("evaluate"):
-        asked = head.evaluate
-        functions = frozenset(asked.functions) or None
-        return Evaluate(weights, asked.episodes, asked.seed, asked.opponent, functions)
-    learn = head.learn
-    return Learn(
-        weights,
-        Hyperparameters(**learn.hyperparameters),
-        Phase(learn.phase),
-        learn.generation,
-        learn.opponent,
-        learn.anchor,
-        dict(learn.unit_bonus),
-    )
+def read_task(first: bytes, following: Iterator[bytes], weights: Vector) -> tuple[Task, Blocks]:
+    """Brings `weights` up to date, as the task's. Also returns the blocks that are live."""
+    message = Incoming(pb.Task, first, following)
+    match message.head.WhichOneof("kind"):
+        case "init_weights":
+            return InitWeights(), Blocks(weights.size)
+        case "base":
+            message.read_into([weights])
+            return read_task(next(following, b""), following, weights)
+        case "evaluate":
+            message.read_into([weights])
+            return _read_evaluate(message.head.evaluate, weights), Blocks(weights.size)
+        case "learn":
+            live = _read_blocks(message.head.learn.blocks, weights.size)
+            message.read_into(live.views(weights))
+            return _read_learn(message.head.learn, weights), live
+    raise ProtocolError("Expected a task.")
 
 
-def result_messages(result: Result) -> Iterable[pb.Result]:
+def result_frames(result: Result, live: Blocks) -> Iterator[bytes]:
+    """A gradient keeps all `live` blocks, even those that are zero: the server packs it so."""
     match result:
         case Update():
             fields = dict(vars(result))
             fields["episodes"] = _episode_messages(result.episodes)
-            gradient = fields.pop("gradient")
-            return with_vector(pb.Result(update=pb.Update(**fields)), gradient)
+            gradient = np.ascontiguousarray(fields.pop("gradient"), "<f4")
+            blocks = live.covering(gradient)
+            update = pb.Update(**fields, blocks=_bitmap(blocks))
+            return frames(pb.Result(update=update), blocks.views(gradient))
         case Evaluation():
             evaluation = pb.Evaluation(
                 episodes=_episode_messages(result.episodes),
                 game_version=result.game_version,
                 behaviour=result.behaviour,
             )
-            return [pb.Result(evaluation=evaluation)]
+            return frames(pb.Result(evaluation=evaluation))
         case _:
-            return with_vector(pb.Result(weights=pb.Weights()), result)
+            return frames(pb.Result(weights=pb.Weights()), [np.ascontiguousarray(result, "<f4")])
 
 
-def read_result(head: pb.Result, following: Iterator[pb.Result], size: int) -> Result:
-    match head.WhichOneof("kind"):
+def read_result(
+    first: bytes, following: Iterator[bytes], size: int
+) -> tuple[Result, Blocks | None]:
+    """An update's gradient stays packed, and comes with its blocks."""
+    message = Incoming(pb.Result, first, following)
+    match message.head.WhichOneof("kind"):
         case "weights":
-            return read_vector(head, following, size)
+            return message.vector(size), None
         case "update":
-            return _read_update(head.update, read_vector(head, following, size))
+            blocks = _read_blocks(message.head.update.blocks, size)
+            return _read_update(message.head.update, message.vector(blocks.packed_size)), blocks
         case "evaluation":
-            return _read_evaluation(head.evaluation)
+            return _read_evaluation(message.head.evaluation), None
     raise ProtocolError("Expected a result.")
+
+
+def _bitmap(blocks: Blocks) -> bytes:
+    return blocks.bits.to_bytes(MOST_BLOCKS // 8, "little")
+
+
+def _read_blocks(bitmap: bytes, size: int) -> Blocks:
+    bits = int.from_bytes(bitmap, "little")
+    if bits > Blocks.all(size).bits:
+        raise ProtocolError("A block lies past the vector's end.")
+    return Blocks(size, bits)
+
+
+def _read_evaluate(message: pb.Evaluate, weights: Vector) -> Evaluate:
+    functions = frozenset(message.functions) or None
+    return Evaluate(weights, message.episodes, message.seed, message.opponent, functions)
+
+
+def _read_learn(message: pb.Learn, weights: Vector) -> Learn:
+    return Learn(
+        weights,
+        Hyperparameters(**message.hyperparameters),
+        Phase(message.phase),
+        message.generation,
+        message.opponent,
+        message.anchor,
+        dict(message.unit_bonus),
+    )
 
 
 def _read_update(message: pb.Update, gradient: Vector) -> Update:
