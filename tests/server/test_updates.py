@@ -8,11 +8,13 @@ from tests.server.bench import SHAPES, STEPS
 
 from sc2agent.actor.client import ActorRefusedError
 from sc2agent.checkpoints import Layout
-from sc2agent.results import Episode, Evaluation
+from sc2agent.errors import AcademyError
+from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import wire
 from sc2agent.server.blocks import Blocks
 from sc2agent.server.frames import CHUNK_BYTES, frames
+from sc2agent.server.service import Service
 from sc2agent.tasks import InitWeights, Learn
 
 
@@ -120,7 +122,6 @@ def test_malformed_reports_are_refused_and_harm_nothing(bench):
         return next(frames(head, [np.zeros(size, np.float32)]))
 
     streams = [
-        [],
         [update()],
         wire.hello("another", 1, Layout(SHAPES)),
         wire.hello("stage", 1, Layout({"other": (17,)})),
@@ -161,8 +162,9 @@ def test_malformed_reports_are_refused_and_harm_nothing(bench):
 def test_actors_keep_whole_weights_while_only_live_blocks_travel(bench, size):
     signs = {"optimizer": "rmsprop", "beta2": 0, "optimizer_epsilon": 1e-12, "clip_norm": None}
     bench.start(learning_rate=1, learning_rate_decay=0, **signs)
-    actors = [bench.join(index, shapes={"all": (size,)}) for index in range(2)]
-    expected = actors[0].task.weights
+    first = bench.join(0, shapes={"all": (size,)})
+    expected = first.task.weights
+    actors = [first, bench.join(1, shapes={"all": (size,)})]
     parts = [slice(5, 9), slice(-size // 4, None), slice(0, 0), slice(size // 3, size // 2)]
     for turn, part in enumerate(2 * parts):
         gradient = np.zeros(size, np.float32)
@@ -186,6 +188,29 @@ def test_an_actor_learns_from_whole_weights_after_an_evaluation_and_a_rollback(b
     while isinstance(actor.task, Learn) and actor.task.generation == generation:
         actor.push(0, steps=0)
     np.testing.assert_array_equal(actor.task.weights, best)
+
+
+def test_actors_that_leave_or_stay_put_no_traceback_in_the_log(bench, capfd):
+    bench.start()
+    shapes = {"all": (CHUNK_BYTES,)}
+    staying = bench.join(0, shapes)
+    staying.play()
+    half_sent = next(wire.result_frames(Update(staying.fresh), Blocks(CHUNK_BYTES)))
+    for index, sent in enumerate([[], [half_sent]], 1):
+        leaving = bench.join(index, shapes)
+        assert leaving.task
+        leaving.session._outbox.put(iter(sent))
+        staying.play()
+        leaving.session.close()
+    assert bench.stop().counters.updates == 3
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_port_that_is_taken_is_named(bench):
+    bench.start()
+    port = bench.stage.server_port()
+    with pytest.raises(AcademyError, match=f"can't listen on 127.0.0.1:{port}"):
+        Service(queue=None, token="").listen("127.0.0.1", port)
 
 
 def test_another_actor_offers_weights_if_the_first_leaves(bench):

@@ -81,8 +81,8 @@ class TaskQueue:
                 job.assignees.discard(session)
             self._changed.notify_all()
 
-    def take(self, session: "LocalSession") -> Job | ParameterStore | None:
-        """Waits for a job, or for a store that wants gradients. None sends the actor away."""
+    def take(self, session: "LocalSession", *, wait: bool) -> Job | ParameterStore | None:
+        """A job, or a store that wants gradients. After a wait, None sends the actor away."""
         with self._changed:
             while session in self._sessions and not self._closed:
                 unanswered = [job for job in self._jobs if job.result is None]
@@ -93,6 +93,8 @@ class TaskQueue:
                         return job
                 if self.store and self.store.wants_gradients:
                     return self.store
+                if not wait:
+                    break
                 self._changed.wait(0.5 if unanswered else None)
             return None
 
@@ -150,9 +152,11 @@ class LocalSession:
         task = self.next_packed_task()
         return task.task if isinstance(task, PolicyVersion) else task
 
-    def next_packed_task(self) -> InitWeights | PolicyVersion | Evaluate | None:
+    def next_packed_task(
+        self, *, wait: bool = True
+    ) -> InitWeights | PolicyVersion | Evaluate | None:
         """As `next_task`, but leaves the weights to learn from as the store keeps them."""
-        taken = self._queue.take(self)
+        taken = self._queue.take(self, wait=wait)
         if taken is None or isinstance(taken, InitJob):
             self._source = taken
             return taken.task if taken else None

@@ -13,7 +13,7 @@ LEAST_EPISODES = 32  # Before there is one, unless an actor plays fewer games at
 
 
 class Statistics:
-    """Filled by the actors' threads, and read by the one that reports."""
+    """Filled as results arrive, from any thread, and read by the one that reports."""
 
     def __init__(self, totals: Mapping[str, float], games_per_actor: int) -> None:
         self._lock = threading.Lock()
