@@ -6,6 +6,7 @@ Each KEY=VALUE is a curriculum key. Linux only, since it reads peak memory from 
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -22,18 +23,23 @@ from sc2agent.runs import Run, Stage
 
 ROLES = ("sc2agent.actor", "sc2agent.server")
 FRESH_EPISODES = 300
+WORKING_TREE = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
 class Training:
-    stage: Stage
+    run: Run
     started: float  # Unix time of the command's start.
     seconds: float  # Until its exit.
     peak_bytes: dict[str, int]  # The most that one process of each role held.
 
     @property
+    def stage(self) -> Stage:
+        return self.run.stage("stage")
+
+    @property
     def steps_per_second(self) -> float:
-        """From the first checkpoint on: with XLA's compiling, checkpoints and evaluations."""
+        """From the first checkpoint on: with the actors' start, checkpoints and evaluations."""
         counters = self.stage.status().counters
         return counters.steps / counters.seconds
 
@@ -43,22 +49,35 @@ def as_yaml(keys: list[str]) -> str:
     return "{" + ", ".join(keys).replace("=", ": ") + "}"
 
 
+def environment_of(tree: Path) -> dict[str, str]:
+    """In which Python imports that tree's packages."""
+    packages = os.pathsep.join(str(tree / part) for part in ("pipeline", "model", "sim"))
+    return os.environ | {"PYTHONPATH": packages}
+
+
 def train(folder: Path, map: str, steps: str, keys: list[str]) -> Training:
-    mapping = as_yaml(["name=stage", f"map={map}", f"steps={steps}", *keys])
+    return train_stages(folder, [as_yaml(["name=stage", f"map={map}", f"steps={steps}", *keys])])
+
+
+def train_stages(folder: Path, stages: list[str], tree: Path = WORKING_TREE) -> Training:
+    """The first of the stages is named `stage`."""
     curriculum, out = folder / "benchmark.yaml", folder / "run"
-    curriculum.write_text(f"stages: [{mapping}]")
+    curriculum.write_text(f"stages: [{', '.join(stages)}]")
     command = [sys.executable, "-m", "sc2academy", "train", curriculum, "--out", out]
     started, peaks = time.time(), dict.fromkeys(ROLES, 0)
-    launcher = psutil.Popen([*command, "--report=none"], stdout=subprocess.DEVNULL)
+    launcher = psutil.Popen(
+        [*command, "--report=none"], stdout=subprocess.DEVNULL, env=environment_of(tree)
+    )
     while launcher.poll() is None:
         with suppress(psutil.Error, OSError):  # Any of them may exit at any moment.
             for child in launcher.children(recursive=True):
                 for role in peaks.keys() & child.cmdline():
                     peaks[role] = max(peaks[role], peak_bytes(child))
-        time.sleep(0.25)
+        with suppress(psutil.TimeoutExpired):
+            launcher.wait(1)
     if launcher.returncode:
         sys.exit(launcher.returncode)
-    return Training(Run(str(out)).stage("stage"), started, time.time() - started, peaks)
+    return Training(Run(str(out)), started, time.time() - started, peaks)
 
 
 def peak_bytes(process: psutil.Process) -> int:

@@ -15,7 +15,6 @@ THREAD_VARIABLES = (
     "TF_NUM_INTRAOP_THREADS",
     "TF_NUM_INTEROP_THREADS",
     "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
     "NUMBA_NUM_THREADS",
 )
 
@@ -30,6 +29,12 @@ def usable_cpus(root: Path = Path("/")) -> int:
 def limit_threads(threads: int) -> None:
     for variable in THREAD_VARIABLES:
         os.environ[variable] = str(threads)
+    limit_blas()
+
+
+def limit_blas() -> None:
+    """Our matrices in numpy are small, and further threads would spin while they wait for more."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def _quotas(root: Path) -> Iterator[float]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from sc2academy.processes.template import CAN_FORK, Template
-from sc2agent.cpus import usable_cpus
+from sc2agent.cpus import limit_blas, usable_cpus
 
 
 def main() -> None:
     """A local `train` waits longest for its actors to load, so they begin at once on a free CPU."""
+    limit_blas()
     with closing(Template("actor")) as actors:
         if CAN_FORK and _trains_locally(sys.argv[1:]) and usable_cpus() > 1:
             actors.start()
