@@ -1,8 +1,8 @@
-"""Whole training's speed, beside the bare network's and the paper's set-up, and where time goes.
+"""Whole training's speed, beside the bare network's, and where time goes.
 
     python -m benchmarks.speed [--map DefeatRoaches] [--steps 2e6]
 
-Each of the three keeps every core busy.
+Every core is kept busy throughout. The bare network only acts and takes gradients.
 """
 
 import argparse
@@ -18,10 +18,6 @@ from benchmarks.training import print_costs, train
 from sc2agent.checkpoints.checkpoint import WEIGHTS
 from sc2agent.checkpoints.store import best_of
 from sc2agent.cpus import usable_cpus
-
-PAPER_STEPS = "800"
-# One short evaluation, so that the time is the training's.
-PAPER = ["network=Baseline", "games_per_actor=1", "unroll=40", "eval_every=800", "eval_episodes=1"]
 
 
 def main() -> None:
@@ -43,14 +39,11 @@ def main() -> None:
         jobs = [pool.submit(profile, settings, weights, together) for _ in range(cores)]
         profiles = [job.result() for job in jobs]
     print("an unroll, in microseconds a step:")
-    for part, seconds in sum((Counter(parts) for parts, _ in profiles), Counter()).most_common():
+    parts = sum(map(Counter, profiles), Counter())
+    for part, seconds in parts.most_common():
         print(f"  {part}: {1e6 * seconds / cores:.1f}")
-    bare = sum(speed for _, speed in profiles)
+    bare = cores * cores / (parts["acting"] + parts["gradient"])
     print(f"the bare network: {bare:,.0f} steps/s, of which training gets {whole / bare:.0%}")
-
-    with tempfile.TemporaryDirectory() as folder:
-        paper = train(Path(folder), options.map, PAPER_STEPS, PAPER).steps_per_second
-    print(f"the paper's set-up: {paper:.1f} steps/s, which training beats {whole / paper:.0f}-fold")
 
 
 if __name__ == "__main__":

@@ -12,9 +12,10 @@ from sc2sim.interface import Observation
 # The package's own __init__ loads TensorFlow, which these modules don't need.
 _spec = importlib.util.find_spec("sc2agent.networks")
 sys.modules.setdefault(_spec.name, importlib.util.module_from_spec(_spec))
+from sc2agent.networks.compact.inputs import describe, interface_for  # noqa: E402
+
 from sc2agent.encoding.aims import NOWHERE, aims_after, no_aims  # noqa: E402
 from sc2agent.encoding.compact.grid import GRID  # noqa: E402
-from sc2agent.networks.compact.inputs import describe, interface_for  # noqa: E402
 from sc2agent.encoding.compact.units import Feature  # noqa: E402
 
 __all__ = ["GRID", "INTERFACE", "Encoder", "Feature"]

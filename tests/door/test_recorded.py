@@ -49,7 +49,7 @@ def test_networks_give_finite_outputs_on_a_real_observation(name, side):
         types = observation.screen[:, network.interface.screen_layers.index("unit_type")]
     assert (kinds_of(types) == UNKNOWN).any()
     policy = policy_of(network)
-    decision = policy.act(observation, policy.initial_state(1), np.random.default_rng(0))
+    decision = policy.act(observation, policy.initial_state(1), np.full((1, 24), 0.5, "f4"))
     assert np.isfinite(decision.values).all()
     assert observation.available[0, decision.actions[0, Action.function]]
 

@@ -9,6 +9,7 @@ from tests.networks.observations import random_observation
 
 from sc2agent.inference import Policy, make_inference
 from sc2agent.inference.graph import GraphInference
+from sc2agent.inference.policy import draw_uniforms
 from sc2agent.networks import build_network
 from sc2agent.settings import NetworkSpec
 from sc2sim.interface import Unit
@@ -37,12 +38,10 @@ def test_both_make_the_same_choices_with_the_same_probabilities_and_values(keys)
         inference.load(weights)
     policies = [Policy(inference) for inference in inferences]
     state = policies[0].initial_state(ROWS)
-    for step, epsilon in enumerate([None, None, 0.3, None]):
+    for epsilon in [None, None, 0.3, None]:
         observation = crowded_observation(policies[0].encoding.interface, rng)
-        ours, keras = (
-            policy.act(observation, state, np.random.default_rng(step), epsilon)
-            for policy in policies
-        )
+        uniforms = draw_uniforms(rng, ROWS)
+        ours, keras = (policy.act(observation, state, uniforms, epsilon) for policy in policies)
         same = (ours.choices == keras.choices).all(axis=1)
         assert same.sum() >= ROWS - 1  # Rounding may tip a draw.
         np.testing.assert_array_equal(ours.actions[same], keras.actions[same])

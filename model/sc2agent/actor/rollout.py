@@ -10,7 +10,7 @@ import numpy as np
 from sc2agent.actor.teacher import Teacher
 from sc2agent.games import Games, Step
 from sc2agent.games.scoring import finished_episodes
-from sc2agent.inference.policy import Policy, PolicyOutput
+from sc2agent.inference.policy import Policy, PolicyOutput, draw_uniforms
 from sc2agent.results import Episode
 from sc2agent.rl.rewards import UnitBonus, potential, shaped
 from sc2agent.rl.trajectory import Flags, Ints, Trajectory
@@ -117,7 +117,7 @@ class RolloutCollector:
         for _ in range(length):
             if teacher:
                 labels.append(teacher.act(games.observation, self._state))
-            outputs.append(self._policy.act(games.observation, self._state, self._rng, epsilon))
+            outputs.append(self._act(epsilon))
             self._state = outputs[-1].state
             started = time.perf_counter()
             steps.append(games.step(outputs[-1].actions))
@@ -125,7 +125,7 @@ class RolloutCollector:
             finished += self._end_episodes(steps[-1])
             phi.append(potential(games.observation, hyper))
             game_seconds += time.perf_counter() - started
-        bootstrap = self._policy.act(games.observation, self._state, self._rng, epsilon)
+        bootstrap = self._act(epsilon)
         # A map's time limit is part of the task, and a tie is its result (Pardo et al. 2018).
         terminated = np.stack([step.ended | step.cut_short for step in steps])
         rewards = np.stack([step.reward for step in steps]) + bonuses
@@ -145,6 +145,10 @@ class RolloutCollector:
         if labels:
             trajectory = self._labelled(trajectory, np.concatenate(labels))
         return Rollout(trajectory, finished, self._delay.take(), game_seconds)
+
+    def _act(self, epsilon: float | None) -> PolicyOutput:
+        uniforms = draw_uniforms(self._rng, len(self._opponents))
+        return self._policy.act(self.games.observation, self._state, uniforms, epsilon)
 
     def _labelled(self, trajectory: Trajectory, actions: Ints) -> Trajectory:
         rows = {name: each.reshape(-1, *each.shape[2:]) for name, each in trajectory.inputs.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from sc2agent.inference import Policy, make_inference
+from sc2agent.inference.policy import draw_uniforms
 from sc2agent.settings import NetworkSpec
 from sc2agent.teachers import advise
 from sc2sim.interface import Observation
@@ -16,6 +17,8 @@ def warm_up_actor(taught_maps: Iterable[str]) -> None:
     policy.inference.load(np.zeros(policy.inference.layout.size, np.float32))
     interface = policy.encoding.interface
     observation = Observation.zeros(interface, rows)
-    policy.act(observation, policy.initial_state(rows), np.random.default_rng(0))
+    policy.act(
+        observation, policy.initial_state(rows), draw_uniforms(np.random.default_rng(0), rows)
+    )
     for name in taught_maps:
         advise(name, interface, observation, np.zeros(rows, np.int32))

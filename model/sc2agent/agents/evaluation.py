@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
-from sc2agent.agents.protocol import Agent
+from sc2agent.agents.protocol import Agent, Thrifty
 from sc2agent.agents.self_play import open_against
 from sc2agent.games import behaviour
 from sc2agent.games.interfaces import joined, narrowed
@@ -36,6 +36,7 @@ def evaluate(
     asked = joined(agent.interface, behaviour.NEEDS) if has_opponent else agent.interface
     games, filled = open_against(opponent, game, asked, agent.num_envs, seed)
     tracker = behaviour.BehaviourTracker(filled, agent.num_envs) if has_opponent else None
+    retire = agent.retire if isinstance(agent, Thrifty) else None
     with closing(games):
         while owed.any():
             if tracker:
@@ -51,6 +52,8 @@ def evaluate(
             if (goes_on := step.over & (owed > 0)).any():  # A finished game costs next to nothing.
                 games.reset(goes_on)
                 agent.reset(goes_on)
+            if retire and (step.ended | step.cut_short).any():
+                retire(owed == 0)
         means = {name: statistics.fmean(each[name] for each in described) for name in described[0]}
         return Evaluation(
             [played[i] for i in range(episodes)], games.version, games.restarts, means

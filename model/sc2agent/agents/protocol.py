@@ -46,3 +46,9 @@ class Specialist(Protocol):
     """An agent that must know which map it is on before it acts."""
 
     map: str
+
+
+@runtime_checkable
+class Thrifty(Protocol):
+    def retire(self, envs: NDArray[np.bool_]) -> None:
+        """These will never be played again, so their actions no longer matter."""

@@ -11,8 +11,9 @@ from sc2agent.agents.protocol import Insight
 from sc2agent.checkpoints import Checkpoint, Vector
 from sc2agent.checkpoints.migration import check_fit, upgraded
 from sc2agent.inference import Inference, make_inference
-from sc2agent.inference.policy import Policy, PolicyOutput, PolicyState
+from sc2agent.inference.policy import Policy, PolicyOutput, PolicyState, draw_uniforms
 from sc2agent.settings import NetworkSpec
+from sc2sim.actions import Action
 from sc2sim.interface import Interface, Observation
 
 
@@ -23,19 +24,30 @@ class TrainedAgent:
         self.state = policy.initial_state(num_envs)
         self._policy = policy
         self._rng = np.random.default_rng(seed)
+        self._playing = np.arange(num_envs)  # The environments that `state` has.
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
-        output = self._policy.act(observation, self.state, self._rng)
+        uniforms = draw_uniforms(self._rng, self.num_envs)[self._playing]
+        if len(self._playing) < self.num_envs:
+            observation = observation.take(self._playing)
+        output = self._policy.act(observation, self.state, uniforms)
         self._latest: tuple[PolicyOutput, PolicyState] = (output, self.state)
         self.state = output.state
-        return output.actions
+        actions = np.zeros((self.num_envs, len(Action)), np.int32)
+        actions[self._playing] = output.actions
+        return actions
 
     def insight(self) -> Insight:
         output, state = self._latest
         return Insight(output.values, self._policy.point_probs(output, state))
 
     def reset(self, envs: NDArray[np.bool_]) -> None:
-        self.state = self.state.reset(envs)
+        self.state = self.state.reset(envs[self._playing])
+
+    def retire(self, envs: NDArray[np.bool_]) -> None:
+        """Spends nothing more on these. The others get the draws that they would have got."""
+        kept = np.flatnonzero(~envs[self._playing])
+        self._playing, self.state = self._playing[kept], self.state.take(kept)
 
 
 class FrozenAgent(TrainedAgent):

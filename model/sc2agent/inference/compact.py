@@ -72,15 +72,16 @@ class CompactInference:
 
     def _summarize(self, torso: str, inputs: Inputs) -> _Seen:
         """`torso` is what the names of its weights begin with."""
-        arrays, functions, rows = self._arrays, inputs["functions"], len(inputs["count"])
+        arrays, functions, rows = self._arrays, inputs["functions"], len(inputs["counts"])
         embedding = arrays[f"{torso}unit_types/vectors"]
         width = embedding.shape[1] + inputs["units"].shape[2]
-        described = np.empty((inputs["count"].sum(), width), np.float32)
-        _pack(embedding, inputs["types"], inputs["units"], inputs["count"], described)
+        described = np.empty((inputs["counts"].sum(), width), np.float32)
+        _pack(embedding, inputs["types"], inputs["units"], inputs["counts"], described)
         keys = self._hidden(f"{torso}unit_1", self._hidden(f"{torso}unit_0", described))
         pooled = np.zeros((rows, inputs["pools"].shape[2], KEY_WIDTH), np.float32)
-        _pool(keys, inputs["pools"], inputs["pool_gains"], inputs["count"], pooled)
+        _pool(keys, inputs["pools"], inputs["pool_gains"], inputs["counts"], pooled)
 
+        minimap = inputs["minimap_cells"].reshape(rows, -1) * np.float32(0.5)
         last = inputs["last_function"]
         knows_last = (last[:, None] == functions).any(axis=1, keepdims=True)
         parts = [
@@ -90,7 +91,7 @@ class CompactInference:
             embedding[inputs["selected_type"]],
             inputs["focus"],
             inputs["unit_counts"],
-            self._hidden(f"{torso}overview", inputs["minimap_cells"].reshape(rows, -1) / 2),
+            self._hidden(f"{torso}overview", minimap),
             inputs["bearings"],
             inputs["available"].astype(np.float32) @ arrays[f"{torso}available/vectors"][functions],
             knows_last * arrays[f"{torso}last_function/vectors"][last],

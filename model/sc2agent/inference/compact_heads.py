@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,17 +42,17 @@ class _Point(IntEnum):
 
 
 class _Scene(NamedTuple):
-    """The inputs of these names, and the units' keys."""
+    """The units' keys, and then the inputs of these names."""
 
-    count: Ints
+    keys: Floats
+    key_ends: NDArray[np.int64]  # [B]: where each row's keys end.
+    counts: Ints
     prior: Floats
     pixels: Ints
     room: Room
     screen_cells: Floats
     minimap_cells: Floats
     landmarks: Floats
-    keys: Floats
-    key_ends: NDArray[np.int64]  # [B]: where each row's keys end.
 
 
 class _Tables(NamedTuple):
@@ -117,7 +117,8 @@ def choose_slots(logits: Floats, uniforms: Floats, epsilon: float | None) -> _Dr
 
 
 def _scene(inputs: Inputs, keys: Floats) -> _Scene:
-    return _Scene(*(inputs[name] for name in _Scene._fields[:-2]), keys, inputs["count"].cumsum())
+    arrays: list[Any] = [inputs[name] for name in _Scene._fields[2:]]
+    return _Scene(keys, inputs["counts"].cumsum(), *arrays)
 
 
 @kernel
@@ -167,12 +168,12 @@ def _score_targets(point: int, query: Floats, scene: _Scene, row: int, logits: F
             logits[cell] += _pull(rest, scene.landmarks[row], CELL_X[cell], CELL_Y[cell])
     if point != _Point.screen:
         return CELLS
-    for slot in range(scene.count[row]):
-        key, match = scene.keys[scene.key_ends[row] - scene.count[row] + slot], np.float32(0)
+    for slot in range(scene.counts[row]):
+        key, match = scene.keys[scene.key_ends[row] - scene.counts[row] + slot], np.float32(0)
         for i in range(KEY_WIDTH):
             match += key[i] * rest[i]
         logits[CELLS + slot] = match + math.log(CELLS * scene.prior[row, slot])
-    return CELLS + scene.count[row]
+    return CELLS + scene.counts[row]
 
 
 @kernel

@@ -62,6 +62,9 @@ class PolicyState:
         aims = np.where(envs[:, None, None], NOWHERE, self.aims)
         return type(self)(np.where(envs, NO_FUNCTION, self.last_function), aims, self.core)
 
+    def take(self, rows: NDArray[np.intp]) -> Self:
+        return type(self)(self.last_function[rows], self.aims[rows], self.core[rows])
+
 
 @dataclass(frozen=True)
 class PolicyOutput:
@@ -71,6 +74,11 @@ class PolicyOutput:
     state: PolicyState
     inputs: Inputs  # With `choices`, all that it takes to score the actions again.
     choices: Ints
+
+
+def draw_uniforms(rng: np.random.Generator, rows: int) -> Floats:
+    """The chance that one step of acting takes."""
+    return rng.random((rows, MAX_CHOICES), np.float32)
 
 
 class Policy:
@@ -89,12 +97,11 @@ class Policy:
         self,
         observation: Observation,
         state: PolicyState,
-        rng: np.random.Generator,
+        uniforms: Floats,
         epsilon: float | None = None,
     ) -> PolicyOutput:
         """Samples an action for each row or, given `epsilon`, chooses it epsilon-greedily."""
         inputs = self.encoding.encode(observation, self.repertoire, state.last_function, state.aims)
-        uniforms = rng.random((len(state.core), MAX_CHOICES), np.float32)
         actions, choices, log_mu, values, core = self.inference.decide(
             inputs, state.core, uniforms, epsilon
         )

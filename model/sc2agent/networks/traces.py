@@ -88,10 +88,10 @@ class TraceCache:
             outputs = dict(kept["outputs"].tolist())
             return Trace(kept["graph"].tobytes(), kept["variables"].tolist(), outputs)
         made = trace()
-        graph, outputs = np.frombuffer(made.graph, np.uint8), list(made.outputs.items())
+        graph, names = np.frombuffer(made.graph, np.uint8), list(made.outputs.items())
         with suppress(OSError):  # A reader takes a half-written file for a damaged one.
             self.folder.mkdir(parents=True, exist_ok=True)
-            np.savez(path, graph=graph, variables=np.array(made.variables, int), outputs=outputs)
+            np.savez(path, graph=graph, variables=np.array(made.variables, int), outputs=names)
         return made
 
 

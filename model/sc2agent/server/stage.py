@@ -22,7 +22,7 @@ COLLAPSE_STANDARD_ERRORS = 3.0
 class StageController(Controller):
     """Evaluations choose the best checkpoint, and so the highest of them flatters it.
 
-    Each new leader therefore plays again, on fresh episodes. That confirmed score is the one that
+    A leader therefore plays again, on fresh episodes. That confirmed score is the one that
     is shown, and that the gates go by.
     """
 
@@ -138,13 +138,20 @@ class StageController(Controller):
         self.reporter.flush()
 
     def _leader_to_confirm(self) -> Checkpoint | None:
-        """The first weights wait for a rival, unless they may end the stage by themselves."""
+        """One that may end the stage, or that has passed the best by more than its own error.
+
+        Any other can wait: it may be overtaken, and its confirmation would then be wasted.
+        """
         leader, target = self._checkpoints.leader, self.settings.target
         if self._confirmation or not leader or leader.manifest.confirmed:
             return None
-        assert leader.manifest.score
-        meets_target = target is not None and leader.manifest.score.mean >= target
-        return leader if meets_target or self._judged_steps() else None
+        score, best, steps = leader.manifest.score, self._checkpoints.best, self._judged_steps()
+        assert score
+        if steps >= self.settings.steps or (target is not None and score.mean >= target):
+            return leader
+        to_beat = best.manifest.score if best and best.manifest.confirmed else None
+        has_passed = to_beat is None or score.mean - (score.error or 0) > to_beat.mean
+        return leader if steps and has_passed else None
 
     def _confirm(self, leader: Checkpoint) -> None:
         if (weights := self._sound_weights(leader)) is not None:

@@ -36,7 +36,7 @@ class CompactEncoding(Encoding):
         pools = find_pools(units)
         minimap = describe_minimap(observation.minimap, aims[:, MINIMAP].copy())
         return {
-            "count": units.counts.copy(),
+            "counts": units.counts.copy(),
             "types": units.types,
             "units": units.features,
             "pixels": units.pixels,

@@ -60,7 +60,7 @@ class GroundPointer(keras.layers.Layer):
     ) -> tf.Tensor:
         """Its pixel. The outermost spots are the outermost pixels, so every corner is in reach."""
         spot = chooser.one(f"{self.name}_spot", logits, rows)
-        pixels = np.round(_LATTICE / (SIDE - 1) * (np.float32(self._size) - 1)).astype(np.int32)
+        pixels = np.round(_LATTICE / (SIDE - 1) * (np.array(self._size, "f4") - 1)).astype(np.int32)
         return tf.gather_nd(pixels, tf.stack([cell, spot], axis=1))
 
 
