@@ -10,7 +10,7 @@ Any further option is Sample Factory's own, and beats the setting's.
 import argparse
 import time
 
-from benchmarks.peer.settings import MODES, SETTINGS
+from benchmarks.peer.settings import DISCOUNTS, MODES, SETTINGS
 
 MOST_SECONDS = 900
 
@@ -18,7 +18,7 @@ MOST_SECONDS = 900
 def main() -> None:
     started = time.time()
     parser = argparse.ArgumentParser("python -m benchmarks.peer", description=__doc__)
-    parser.add_argument("map", choices=("MoveToBeacon", "CollectMineralShards"))
+    parser.add_argument("map", choices=DISCOUNTS)
     parser.add_argument("goal", type=float, help="for the mean of the latest training episodes")
     parser.add_argument("setting", choices=SETTINGS)
     parser.add_argument("--mode", choices=MODES, default="serial")

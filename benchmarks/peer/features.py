@@ -1,27 +1,18 @@
-"""What `compact` reads of an observation, in a venv that has no TensorFlow."""
-
-import importlib.util
-import sys
+"""What `compact` reads of an observation, in the fixed shapes that Sample Factory needs."""
 
 import numpy as np
 
+from sc2agent.encoding.aims import NOWHERE, aims_after, no_aims
+from sc2agent.encoding.compact.encoding import CompactEncoding
 from sc2agent.settings import NetworkSpec
+from sc2agent.unit_kinds import first_embedding
 from sc2sim.actions import Action
 from sc2sim.interface import Observation
 
-# The package's own __init__ loads TensorFlow, which these modules don't need.
-_spec = importlib.util.find_spec("sc2agent.networks")
-sys.modules.setdefault(_spec.name, importlib.util.module_from_spec(_spec))
-from sc2agent.networks.compact.inputs import describe, interface_for  # noqa: E402
-
-from sc2agent.encoding.aims import NOWHERE, aims_after, no_aims  # noqa: E402
-from sc2agent.encoding.compact.grid import GRID  # noqa: E402
-from sc2agent.encoding.compact.units import Feature  # noqa: E402
-
-__all__ = ["GRID", "INTERFACE", "Encoder", "Feature"]
-
-SPEC = NetworkSpec()
-INTERFACE = interface_for(SPEC)
+ENCODING = CompactEncoding(NetworkSpec())
+INTERFACE = ENCODING.interface
+_KINDS = first_embedding()
+_FIGURES = ("pool_sizes", "player", "focus", "unit_counts", "bearings")
 Arrays = dict[str, np.ndarray]
 
 
@@ -42,13 +33,17 @@ class Encoder:
     def encode(self, arrays: Arrays) -> tuple[Arrays, np.ndarray]:
         """The inputs for the adapter's observation, and the pixel of each unit."""
         seen = Observation(**{"screen": None, **arrays})
-        inputs = describe(seen, self._aims, SPEC)
-        pixels = self._fitted(inputs.pop("pixels"))
-        del inputs["room"]  # Only for placing structures.
-        inputs["units"] = self._fitted(inputs["units"])
-        inputs["available"] = seen.available[:, self._functions].astype(np.float32)
-        inputs["last_function"] = self._last_function
-        return inputs, pixels
+        ours = ENCODING.describe(seen, self._aims)
+        figures = [_KINDS[ours["selected_type"]], *(ours[name] for name in _FIGURES)]
+        inputs = {
+            "units": self._fitted(np.concatenate([ours["units"], _KINDS[ours["types"]]], axis=2)),
+            "screen_cells": ours["screen_cells"],
+            "minimap_cells": ours["minimap_cells"],
+            "figures": np.hstack(figures),
+            "available": seen.available[:, self._functions].astype(np.float32),
+            "last_function": self._last_function,
+        }
+        return inputs, self._fitted(ours["pixels"])
 
     def _fitted(self, by_slot: np.ndarray) -> np.ndarray:
         missing = self._slots - by_slot.shape[1]

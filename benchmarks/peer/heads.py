@@ -3,9 +3,10 @@
 from functools import cache
 
 import numpy as np
-from benchmarks.peer.features import GRID, INTERFACE
+from benchmarks.peer.features import INTERFACE
 from benchmarks.peer.settings import SETTINGS
 
+from sc2agent.encoding.compact.grid import GRID
 from sc2sim.actions import (
     ARGUMENTS,
     CHOICE_ARGUMENTS,
@@ -16,6 +17,7 @@ from sc2sim.actions import (
     columns_of,
 )
 from sc2sim.batch import Batch
+from sc2sim.interface import Player
 
 AXIS_BINS = 16  # Of an MLP's clicks on the screen.
 _SIDES = {"screen": INTERFACE.screen, "screen2": INTERFACE.screen, "minimap": INTERFACE.minimap}
@@ -30,7 +32,9 @@ class Heads:
     def __init__(self, map: str, setting: str) -> None:
         self.points = SETTINGS[setting].pointer
         batch = Batch(map, 1, INTERFACE)
-        self.slots = int(batch.observation.unit_count[0])  # These maps start with their most.
+        self._marines = int(batch.observation.player[0, Player.army_count])
+        # Only DefeatRoaches gains units, five with each wave that is beaten.
+        self.slots = int(batch.observation.unit_count[0]) + 7 * (map == "DefeatRoaches")
         batch.step([call("select_army")])
         self.functions = np.flatnonzero(batch.observation.available[0])
         if names := SETTINGS[setting].functions:
@@ -63,7 +67,7 @@ class Heads:
         if argument == "screen":
             return [GRID**2 + self.slots] if self.points else [AXIS_BINS, AXIS_BINS]
         if argument == "select_unit_id":
-            return [2]  # No more Marines than that are ever in the panel.
+            return [self._marines]
         return [CHOICE_ARGUMENTS.get(argument, GRID**2)]
 
 

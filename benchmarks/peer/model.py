@@ -4,7 +4,6 @@ from argparse import Namespace
 from itertools import pairwise
 
 import torch
-from benchmarks.peer.features import GRID, Feature
 from benchmarks.peer.heads import heads_for
 from gymnasium import spaces
 from sample_factory.algo.utils.action_distributions import TupleActionDistribution
@@ -12,9 +11,12 @@ from sample_factory.algo.utils.tensor_dict import TensorDict
 from sample_factory.model.actor_critic import ActorCritic
 from torch import Tensor, nn
 
+from sc2agent.encoding.compact.grid import GRID
+from sc2agent.encoding.compact.units import Feature
+
 WIDTH, UNIT_WIDTH, OVERVIEW_WIDTH = 128, 48, 32
 NEVER = -1e4
-_VECTORS = ("figures", "landmarks", "available", "last_function")
+_VECTORS = ("figures", "available", "last_function")
 
 
 def _layers(*widths: int) -> nn.Sequential:

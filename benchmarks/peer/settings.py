@@ -45,4 +45,4 @@ PPO = {
     "use_rnn": False,
     "recurrence": 1,
 }
-DISCOUNTS = {"MoveToBeacon": 0.95, "CollectMineralShards": 0.98}  # `--gamma` tries another.
+DISCOUNTS = {"MoveToBeacon": 0.95, "CollectMineralShards": 0.98, "DefeatRoaches": 0.99}

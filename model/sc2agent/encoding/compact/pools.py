@@ -31,8 +31,8 @@ def find_pools(units: Units) -> Pools:
     members = np.zeros((rows, slots, len(Pool)), np.bool_)
     sizes, prior = np.zeros((rows, len(Pool)), np.float32), np.zeros((rows, slots), np.float32)
     _find(units.features, units.counts, members, sizes, prior)
-    half = np.float32(0.5)
-    return Pools(members, half * np.log1p(sizes), half / np.sqrt(np.maximum(sizes, 1)), prior)
+    gains = np.divide(0.5, np.sqrt(np.maximum(sizes, 1)))
+    return Pools(members, np.divide(np.log1p(sizes), 2), gains, prior)
 
 
 @kernel
