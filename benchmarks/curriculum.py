@@ -11,8 +11,9 @@ import multiprocessing
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
 
-from sc2agent.cpus import limit_threads, usable_cpus
+from sc2agent.cpus import usable_cpus
 from sc2agent.runs import Run, Stage
+from sc2agent.runtime import limit_threads
 from sc2agent.settings import StageSettings
 from sc2agent.settings.defaults import LONG_MAPS
 from sc2sim.catalog import MAPS

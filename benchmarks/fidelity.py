@@ -1,4 +1,4 @@
-"""Scores pysc2's own agents through the API door, beside their scores on the real game.
+"""Scores pysc2's own agents through the protocol server, beside their scores on the real game.
 
     sc2sim run benchmarks/fidelity.py [--map MAP] [--seed N]
 

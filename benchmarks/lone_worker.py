@@ -10,11 +10,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from sc2agent.actor.startup import load_tensorflow
 from sc2agent.checkpoints import Counters
-from sc2agent.cpus import limit_threads
-from sc2agent.heap import reuse_freed_memory
 from sc2agent.rl.schedules import Schedule
+from sc2agent.runtime import limit_threads, load_tensorflow, reuse_freed_memory
 from sc2agent.settings import StageSettings
 from sc2agent.tasks import Learn
 

@@ -28,9 +28,9 @@ from benchmarks.training import peak_bytes
 
 from sc2agent.actor.client import CHANNEL_OPTIONS
 from sc2agent.checkpoints import Counters, Layout
-from sc2agent.heap import reuse_freed_memory
 from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.rl.schedules import Schedule
+from sc2agent.runtime import reuse_freed_memory
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import wire
 from sc2agent.server.blocks import Blocks

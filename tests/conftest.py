@@ -3,7 +3,7 @@ import os
 import pytest
 from tests.server.bench import Bench
 
-from sc2agent.tensorflow_options import set_tensorflow_options
+from sc2agent.runtime import set_tensorflow_options
 
 os.environ["NO_GCE_CHECK"] = "true"  # Or Google's clients would ask a metadata address who we are.
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"

@@ -1,8 +1,4 @@
-"""How many CPUs a process really has, and holding its libraries to that.
-
-Libraries size their thread pools for the whole machine, even in a container that may use one
-core of it. Imports nothing heavy, since the limits only count if they are set first.
-"""
+"""How many CPUs a process really has."""
 
 import math
 import os
@@ -11,30 +7,12 @@ from pathlib import Path
 
 from sc2agent.cgroups import cgroups
 
-THREAD_VARIABLES = (
-    "TF_NUM_INTRAOP_THREADS",
-    "TF_NUM_INTEROP_THREADS",
-    "OMP_NUM_THREADS",
-    "NUMBA_NUM_THREADS",
-)
-
 
 def usable_cpus(root: Path = Path("/")) -> int:
     """The CPUs that affinity allows, or fewer if a cgroup's quota says so."""
     has_affinity = hasattr(os, "sched_getaffinity")
     allowed = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
     return max(1, math.floor(min([allowed, *_quotas(root)])))
-
-
-def limit_threads(threads: int) -> None:
-    for variable in THREAD_VARIABLES:
-        os.environ[variable] = str(threads)
-    limit_blas()
-
-
-def limit_blas() -> None:
-    """Our matrices in numpy are small, and further threads would spin while they wait for more."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def _quotas(root: Path) -> Iterator[float]:

@@ -45,10 +45,10 @@ class Progress:
         place = f"{self._names.index(settings.name) + 1}/{len(self._names)}"
         origin = "fresh weights" if settings.init_from == SCRATCH else settings.init_from
         start = f"resuming at step {status.saved_steps:,}" if status.saved_at else f"from {origin}"
-        crew = wording.counted(settings.actors or 0, "actor")
+        workers = wording.counted(settings.actors or 0, "actor")
         if settings.members > 1:
             slots = wording.counted(settings.slots or 0, "slot")
-            crew = f"{settings.members} members in {slots} of {crew}"
+            workers = f"{settings.members} members in {slots} of {workers}"
         game = wording.game_name(settings.game, None, is_local=self._is_local)
         if settings.is_taught:
             start += f", taught by {settings.teacher} for {settings.imitation_steps:,} steps"
@@ -57,7 +57,7 @@ class Progress:
         self._live.update("")
         self._console.print(
             f"[{place}] {settings.name}: {settings.map} ({game}), "
-            f"{settings.steps:,} steps, {crew}, {wording.printable(start)}",
+            f"{settings.steps:,} steps, {workers}, {wording.printable(start)}",
             style="bold",
             soft_wrap=True,
         )

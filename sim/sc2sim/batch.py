@@ -1,4 +1,4 @@
-"""The batch door: many games stepped at once, into arrays."""
+"""The batched API: many games stepped at once, into arrays."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar

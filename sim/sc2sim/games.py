@@ -1,4 +1,4 @@
-"""Games from start to end. Both doors run them through these functions."""
+"""Games from start to end. The batched API and the protocol server both use these."""
 
 from collections.abc import Sequence
 

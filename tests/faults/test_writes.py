@@ -51,7 +51,7 @@ class Disk:
         raise StorageError(f"Can't write {name}.")
 
 
-class Crew:
+class WorkerGroup:
     """Nothing here is restarted: a server that gave up would fail the test."""
 
     def __init__(self, assignment, settings, _):
@@ -88,7 +88,11 @@ def ignore(*_):
 
 
 FLEET = SimpleNamespace(
-    default_actors=lambda _: 1, default_slots=lambda _: 1, check=ignore, prepare=ignore, crew=Crew
+    default_actors=lambda _: 1,
+    default_slots=lambda _: 1,
+    check=ignore,
+    prepare=ignore,
+    workers=WorkerGroup,
 )
 LISTENER = SimpleNamespace(notice=ignore, stage_starts=ignore, stage_goes_on=ignore)
 

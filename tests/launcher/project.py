@@ -67,7 +67,7 @@ class Project:
         for path in Path(self.run.location).glob("*/teacher.json"):
             path.unlink()
 
-    def crew(self, assignment, settings, notify):
+    def workers(self, assignment, settings, notify):
         return SimpleNamespace(supervise=lambda _: self._serve(assignment), stop=lambda: None)
 
     def _serve(self, assignment):

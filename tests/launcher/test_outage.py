@@ -29,8 +29,8 @@ def train_through_outage(tmp_path, *, it_ends):
     def ignore(*_):
         return None
 
-    crew = SimpleNamespace(supervise=finish_unreadably, stop=ignore)
-    fleet = SimpleNamespace(crew=lambda *_: crew, default_slots=lambda _: 1)
+    workers = SimpleNamespace(supervise=finish_unreadably, stop=ignore)
+    fleet = SimpleNamespace(workers=lambda *_: workers, default_slots=lambda _: 1)
     listener = SimpleNamespace(notice=notice, stage_starts=ignore, stage_goes_on=ignore)
     return run_stage(run, STAGE, fleet, listener), notices
 

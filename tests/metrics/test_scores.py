@@ -6,9 +6,9 @@ import subprocess
 import pytest
 from prometheus_client import generate_latest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tests.door.stand_in import executable_of
 from tests.monitoring.programs import program
 from tests.monitoring.queries import queries_of
+from tests.protocol.stand_in import executable_of
 from tests.report.runs import DIAGNOSTICS, made_up_run
 
 from sc2agent.metrics.run import PREFIX, RunCollector, read_curriculum

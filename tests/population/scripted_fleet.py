@@ -49,7 +49,7 @@ class ScriptedFleet:
     def prepare(self, stages, notify):
         return nullcontext()
 
-    def crew(self, assignment, settings, notify):
+    def workers(self, assignment, settings, notify):
         return ScriptedSlot(self, assignment.stage, settings)
 
     def notice(self, message):

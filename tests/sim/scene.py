@@ -1,4 +1,4 @@
-"""One game played through the batch door, with a way to stage units and to look behind the fog."""
+"""One game played through the batched API, with a way to stage units and to look behind the fog."""
 
 import numpy as np
 

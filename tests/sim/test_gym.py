@@ -60,7 +60,7 @@ def test_the_vector_env_equals_gymnasiums_own_over_single_envs(mode):
     assert partial_endings
 
 
-def test_a_seed_gives_the_batch_doors_game_and_the_timer_terminates_it():
+def test_a_seed_gives_the_batched_apis_game_and_the_timer_terminates_it():
     env = gymnasium.make("sc2sim/MoveToBeacon-v0")
     seen, _ = env.reset(seed=3)
     assert_same(seen["units"], Batch("MoveToBeacon", 1, seed=3).observation.units[0])

@@ -4,9 +4,8 @@ import argparse
 import logging
 import signal
 
-from sc2agent.cpus import limit_threads, usable_cpus
-from sc2agent.heap import reuse_freed_memory
-from sc2agent.process import run_program
+from sc2agent.cpus import usable_cpus
+from sc2agent.runtime import limit_threads, reuse_freed_memory, run_program
 
 log = logging.getLogger("sc2agent.actor")
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from tenacity import wait_fixed
 
 from sc2agent.actor.client import RemoteSession, ServerAwayError
-from sc2agent.actor.startup import hide_unused_libraries, load_tensorflow
 from sc2agent.errors import AcademyError
 from sc2agent.games import check_game
 from sc2agent.metrics.actor import ActorCollector
 from sc2agent.metrics.run import labels_of
 from sc2agent.retry import retrying
 from sc2agent.runs import Assignment
+from sc2agent.runtime import hide_unused_libraries, load_tensorflow
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import StorageError
 from sc2sim.jit.cache import cache_root

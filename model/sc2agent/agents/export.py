@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sc2agent.checkpoints import Checkpoint
 from sc2agent.checkpoints.migration import upgraded
-from sc2agent.tensorflow_options import set_tensorflow_options
+from sc2agent.runtime import set_tensorflow_options
 
 
 def as_keras_file(checkpoint: Checkpoint) -> bytes:

@@ -2,8 +2,8 @@
 
 from sc2agent.inference.compact import CompactInference
 from sc2agent.inference.policy import Inference, Policy
+from sc2agent.runtime import set_tensorflow_options
 from sc2agent.settings import NetworkSpec
-from sc2agent.tensorflow_options import set_tensorflow_options
 
 __all__ = ["Inference", "Policy", "make_inference"]
 

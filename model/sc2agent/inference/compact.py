@@ -1,7 +1,6 @@
 """`compact`'s forward pass in numpy, for acting. A test holds it to `networks/compact`.
 
-A TensorFlow graph has fixed shapes, and a call to it costs more than a step of 64 games. This
-computes only the units that are there, and only the arguments that the chosen function takes.
+For the few dozen states of one step, most of TensorFlow's time would go to dispatching its ops.
 """
 
 from typing import NamedTuple

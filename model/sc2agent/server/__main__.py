@@ -4,9 +4,7 @@ import argparse
 import signal
 import threading
 
-from sc2agent.cpus import limit_threads
-from sc2agent.heap import reuse_freed_memory
-from sc2agent.process import run_program
+from sc2agent.runtime import limit_threads, reuse_freed_memory, run_program
 
 
 def main() -> None:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from sc2academy.processes.template import CAN_FORK, Template
-from sc2agent.cpus import limit_blas, usable_cpus
+from sc2agent.cpus import usable_cpus
+from sc2agent.runtime import limit_blas
 
 
 def main() -> None:

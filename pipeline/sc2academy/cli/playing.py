@@ -7,7 +7,8 @@ import typer
 
 from sc2academy.cli.options import count_option, named
 from sc2agent.checkpoints.pretrained import is_pretrained
-from sc2agent.cpus import limit_threads, usable_cpus
+from sc2agent.cpus import usable_cpus
+from sc2agent.runtime import limit_threads
 from sc2agent.settings.learner import BOT_LEVELS, RACES, Game
 from sc2agent.settings.names import fold
 from sc2agent.settings.stage import LARGEST_SEED

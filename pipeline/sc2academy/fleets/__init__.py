@@ -2,6 +2,6 @@
 
 from sc2academy.fleets.choice import FLEETS, open_fleet
 from sc2academy.fleets.local import LocalFleet
-from sc2academy.fleets.protocol import Crew, Fleet, FleetError, Notify
+from sc2academy.fleets.protocol import Fleet, FleetError, Notify, WorkerGroup
 
-__all__ = ["FLEETS", "Crew", "Fleet", "FleetError", "LocalFleet", "Notify", "open_fleet"]
+__all__ = ["FLEETS", "Fleet", "FleetError", "LocalFleet", "Notify", "WorkerGroup", "open_fleet"]

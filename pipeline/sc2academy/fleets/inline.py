@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sc2academy.fleets.local import LocalFleet
-from sc2academy.fleets.protocol import Crew, FleetError, Notify
+from sc2academy.fleets.protocol import FleetError, Notify, WorkerGroup
 from sc2academy.fleets.warm_up import warm_up
 from sc2agent.errors import AcademyError
 from sc2agent.runs import Assignment, Status
@@ -35,11 +35,13 @@ class InlineFleet(LocalFleet):
             warm_up(self._actors, stages, notify)
         yield
 
-    def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
-        return InlineCrew(assignment, settings, eager=self._eager)
+    def workers(
+        self, assignment: Assignment, settings: StageSettings, notify: Notify
+    ) -> WorkerGroup:
+        return InlineWorkers(assignment, settings, eager=self._eager)
 
 
-class InlineCrew:
+class InlineWorkers:
     """The same server and actors as in any fleet, with no gRPC between them."""
 
     def __init__(self, assignment: Assignment, settings: StageSettings, *, eager: bool) -> None:
@@ -81,7 +83,7 @@ class InlineCrew:
 
     def _act(self, queue: "TaskQueue", index: int) -> None:
         from sc2agent.actor.actor import make_worker
-        from sc2agent.actor.startup import load_tensorflow
+        from sc2agent.runtime import load_tensorflow
 
         load_tensorflow(self._settings.network, eager=self._eager)
         worker = make_worker(self._assignment, self._settings, index)

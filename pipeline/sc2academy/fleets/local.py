@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sc2academy.fleets import memory
-from sc2academy.fleets.protocol import Crew, FleetError, Notify
+from sc2academy.fleets.protocol import FleetError, Notify, WorkerGroup
 from sc2academy.fleets.warm_up import warm_up
 from sc2academy.processes.child import (
     FROZEN_SECONDS,
@@ -73,7 +73,9 @@ class LocalFleet:
             finally:
                 self._forks = False
 
-    def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
+    def workers(
+        self, assignment: Assignment, settings: StageSettings, notify: Notify
+    ) -> WorkerGroup:
         actors = settings.actors or self.default_actors(settings)
         threads = max(1, usable_cpus() // (actors * (settings.slots or 1)))
         server: Start = self._servers.fork if self._forks else partial(Child, "sc2agent.server")
@@ -84,7 +86,9 @@ class LocalFleet:
             _Post(f"actor-{i}", partial(actor, [*common, f"--index={i}", f"--threads={threads}"]))
             for i in range(actors)
         ]
-        return LocalCrew(assignment.stage, _Post("server", partial(server, common)), posts, notify)
+        return LocalWorkers(
+            assignment.stage, _Post("server", partial(server, common)), posts, notify
+        )
 
 
 def _fits_template(stage: StageSettings) -> bool:
@@ -94,7 +98,7 @@ def _fits_template(stage: StageSettings) -> bool:
 
 @dataclass
 class _Post:
-    """A place in the crew, filled by one process after another."""
+    """A place in the group, filled by one process after another."""
 
     name: str
     start: Callable[[], Process]
@@ -104,7 +108,7 @@ class _Post:
     steps_at_start: int = 0
 
 
-class LocalCrew:
+class LocalWorkers:
     def __init__(self, stage: Stage, server: _Post, actors: list[_Post], notify: Notify) -> None:
         self._stage, self._server, self._actors, self._notify = stage, server, actors, notify
 

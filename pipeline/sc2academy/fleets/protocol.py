@@ -21,7 +21,7 @@ class FleetError(AcademyError):
     """A fault that restarting won't mend."""
 
 
-class Crew(Protocol):
+class WorkerGroup(Protocol):
     """One stage's server and actors."""
 
     def supervise(self, status: Status) -> None:
@@ -44,7 +44,9 @@ class Fleet(Protocol):
     def prepare(
         self, stages: Sequence[StageSettings], notify: Notify
     ) -> AbstractContextManager[None]:
-        """Does once what each process would otherwise do for itself, for crews in the block."""
+        """Does once what each process would otherwise do for itself, for workers in the block."""
 
-    def crew(self, assignment: Assignment, settings: StageSettings, notify: Notify) -> Crew:
-        """The stage's crew. Nothing runs until it is supervised."""
+    def workers(
+        self, assignment: Assignment, settings: StageSettings, notify: Notify
+    ) -> WorkerGroup:
+        """Nothing runs until the group is supervised."""

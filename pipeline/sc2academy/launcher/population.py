@@ -45,7 +45,9 @@ class Slot:
         self.stage = run.stage(f"{settings.name}/{self.name}")
         self._lease = leases.enter_context(leased(self.stage, settings, notify))
         assignment = Assignment(run.location, f"{settings.name}/{self.name}", self._lease.epoch)
-        self.crew = fleet.crew(assignment, settings, lambda text: notify(f"{self.name}: {text}"))
+        self.workers = fleet.workers(
+            assignment, settings, lambda text: notify(f"{self.name}: {text}")
+        )
         self.status = Status()
         self._turn = self.stage.turn()
 
@@ -53,7 +55,7 @@ class Slot:
         self.status = status = self.stage.reported_status()
         if status.lease == self._lease.epoch and status.state == "failed":
             raise FleetError(f"{self.name}: {status.reason}")
-        self.crew.supervise(status)
+        self.workers.supervise(status)
 
     def assign(self, turn: Turn | None) -> None:
         if turn != self._turn:
@@ -75,7 +77,7 @@ class Slot:
         return self.status.lease == self._lease.epoch and self.status.state == "running"
 
 
-class PopulationCrew:
+class PopulationWorkers:
     def __init__(
         self, assignment: Assignment, settings: StageSettings, fleet: Fleet, notify: Notify
     ) -> None:
@@ -110,7 +112,7 @@ class PopulationCrew:
         with self._held:
             self._leases.close()
             for slot in self._slots:
-                slot.crew.stop()
+                slot.workers.stop()
             with suppress(StorageError):
                 # Read it back: a write of the ending may have raised and still arrived.
                 if self._stage.reported_status().state == "running":

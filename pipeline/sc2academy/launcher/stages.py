@@ -9,7 +9,7 @@ from typing import Protocol
 
 from tenacity import Retrying
 
-from sc2academy.fleets import Crew, Fleet, FleetError
+from sc2academy.fleets import Fleet, FleetError, WorkerGroup
 from sc2academy.launcher.checks import check, check_stages, staffed
 from sc2academy.launcher.locks import acquire, leased, retrying_storage
 from sc2academy.launcher.revision import Revision, is_finished, outcome, revise
@@ -83,28 +83,28 @@ def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listene
         retry(lambda: _record_teacher(run, settings, lease))
         listener.stage_starts(settings, before)
         assignment = Assignment(run.location, settings.name, lease.epoch)
-        crew = _crew(assignment, settings, fleet, listener)
+        workers = _workers(assignment, settings, fleet, listener)
         try:
-            return _follow(stage, lease, crew, listener)
+            return _follow(stage, lease, workers, listener)
         except FleetError as error:
             fault = error
         finally:
             lease.release()
-            crew.stop()
+            workers.stop()
     return _record_failure(stage, lease.epoch, fault)
 
 
-def _crew(
+def _workers(
     assignment: Assignment, settings: StageSettings, fleet: Fleet, listener: Listener
-) -> Crew:
+) -> WorkerGroup:
     if settings.members == 1:
-        return fleet.crew(assignment, settings, listener.notice)
-    from sc2academy.launcher.population import PopulationCrew  # Loads SciPy.
+        return fleet.workers(assignment, settings, listener.notice)
+    from sc2academy.launcher.population import PopulationWorkers  # Loads SciPy.
 
-    return PopulationCrew(assignment, settings, fleet, listener.notice)
+    return PopulationWorkers(assignment, settings, fleet, listener.notice)
 
 
-def _follow(stage: Stage, lease: HeldLock, crew: Crew, listener: Listener) -> Status:
+def _follow(stage: Stage, lease: HeldLock, workers: WorkerGroup, listener: Listener) -> Status:
     def look() -> Status | None:
         lease.check()
         status = stage.reported_status()
@@ -112,7 +112,7 @@ def _follow(stage: Stage, lease: HeldLock, crew: Crew, listener: Listener) -> St
             listener.stage_goes_on(status)
             if status.state in ("succeeded", "failed"):
                 return status
-        crew.supervise(status)
+        workers.supervise(status)
         return None
 
     while not (ending := retrying_storage(listener.notice)(look)):

@@ -5,7 +5,6 @@ TensorFlow and gRPC are only imported here, and each copy starts their runtimes 
 """
 
 import ctypes
-import gc
 import json
 import logging
 import multiprocessing
@@ -13,8 +12,8 @@ import os
 import runpy
 import socket
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -22,10 +21,14 @@ from pathlib import Path
 
 from sc2academy.processes.child import command_for, exit_with_launcher
 from sc2academy.processes.template import SIMULATOR_IS_READY
-from sc2agent.cpus import limit_threads
-from sc2agent.heap import reuse_freed_memory
-from sc2agent.process import run_program
-from sc2agent.tensorflow_options import set_tensorflow_options
+from sc2agent.runtime import (
+    hide_unused_libraries,
+    importing_for_good,
+    limit_threads,
+    load_tensorflow,
+    reuse_freed_memory,
+    run_program,
+)
 
 _MOST_REQUEST_BYTES = 2**16
 
@@ -43,35 +46,24 @@ def main() -> None:
 
 
 def _load_server() -> None:
-    with _for_good():
+    with importing_for_good():
         import_module("sc2agent.server.serve")
 
 
 def _load_actor() -> None:
     """For `compact` in the simulator. This compiles any kernel that the cache doesn't have."""
-    with _for_good():
-        from sc2agent.actor.startup import hide_unused_libraries
+    with importing_for_good():
         from sc2agent.games import warm_up
         from sc2agent.settings import GameSpec
     hide_unused_libraries()
     logging.getLogger("sc2sim").setLevel(logging.INFO)  # The launcher reads whether it compiles.
     warm_up(GameSpec.model_validate({"map": "MoveToBeacon"}))  # All maps share their kernels.
     log.info(SIMULATOR_IS_READY)
-    set_tensorflow_options("compact")
-    with _for_good():
-        import_module("tensorflow")
+    load_tensorflow("compact")
+    with importing_for_good():
         import_module("sc2agent.actor.worker")
         from sc2agent.actor.warm_up import warm_up_actor
     warm_up_actor(taught_maps=())
-
-
-@contextmanager
-def _for_good() -> Iterator[None]:
-    """What imports make all stays. Collecting would find nothing, and unshare a copy's pages."""
-    gc.disable()
-    yield
-    gc.freeze()
-    gc.enable()
 
 
 def _fork_on_request(module: str, requests: socket.socket) -> None:

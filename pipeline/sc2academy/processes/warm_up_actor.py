@@ -4,7 +4,7 @@ import sys
 
 from sc2academy.processes.child import exit_with_launcher
 from sc2agent.actor.warm_up import warm_up_actor
-from sc2agent.process import run_program
+from sc2agent.runtime import run_program
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The API door: a stand-in for the game's executable, speaking s2clientprotocol."""
+"""The protocol server: a stand-in for the game's executable, speaking s2clientprotocol."""
 
 from sc2sim import compat
 

@@ -39,7 +39,7 @@ def perform(seat: Seat, action: Any) -> int:
 
 
 def _call(seat: Seat, function: str, **arguments: Any) -> int:
-    """Through the very code that the batch door uses."""
+    """Through the very code that the batched API uses."""
     call_function(seat.game, seat.player, seat.viewport, call(function, **arguments))
     return results.Success
 

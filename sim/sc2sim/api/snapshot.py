@@ -1,4 +1,4 @@
-"""All that one player can see, gathered in one call by the kernels that the batch door uses."""
+"""All that one player can see, gathered in one call by the kernels that the batched API uses."""
 
 from typing import NamedTuple, Self
 

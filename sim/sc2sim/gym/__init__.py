@@ -1,4 +1,4 @@
-"""The batch door for Gymnasium. Importing this registers `sc2sim/MAP-v0` for every map."""
+"""The batched API for Gymnasium. Importing this registers `sc2sim/MAP-v0` for every map."""
 
 import gymnasium
 

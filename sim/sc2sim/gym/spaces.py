@@ -1,4 +1,4 @@
-"""The batch door's observation and action as Gymnasium's spaces."""
+"""The batched API's observation and action as Gymnasium's spaces."""
 
 from typing import Any
 

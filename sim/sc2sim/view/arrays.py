@@ -1,4 +1,4 @@
-"""Fills the batch door's observation, row by row."""
+"""Fills the batched API's observation, row by row."""
 
 from typing import NamedTuple
 

@@ -10,9 +10,9 @@ from kubernetes.utils import parse_quantity
 from sc2academy.fleets import memory
 from sc2academy.fleets.kubernetes import volume
 from sc2academy.fleets.kubernetes.api import Api, Object, OutageError, RefusedError
-from sc2academy.fleets.kubernetes.crew import KubernetesCrew
 from sc2academy.fleets.kubernetes.manifests import ROLES, Manifests, reference
 from sc2academy.fleets.kubernetes.settings import OWN_POD, PodSettings
+from sc2academy.fleets.kubernetes.worker_group import KubernetesWorkers
 from sc2academy.fleets.protocol import Notify
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.errors import BadInputError
@@ -64,9 +64,9 @@ class KubernetesFleet:
         """The image has its kernels compiled."""
         return nullcontext()
 
-    def crew(
+    def workers(
         self, assignment: Assignment, settings: StageSettings, notify: Notify
-    ) -> KubernetesCrew:
+    ) -> KubernetesWorkers:
         retry = retrying(OutageError, self._pods.startup_timeout)
         manifests = retry(lambda: self._manifests(assignment, settings))
         volume.hand_over(assignment)
@@ -75,7 +75,7 @@ class KubernetesFleet:
             f"Pods {manifests.name('server').removesuffix('server')}* "
             f"in namespace {namespace}, as service account {account}."
         )
-        return KubernetesCrew(self._api, manifests, self._own_pod(), notify)
+        return KubernetesWorkers(self._api, manifests, self._own_pod(), notify)
 
     def _manifests(self, assignment: Assignment, stage: StageSettings) -> Manifests:
         user = volume.pod_user(assignment.location)

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 from tests.cli.commands import is_alive, json_of, training
-from tests.door.stand_in import games_under, sc2sim
+from tests.protocol.stand_in import games_under, sc2sim
 from tests.waiting import wait_for
 
 import sc2agent
@@ -82,7 +82,7 @@ def test_what_it_learned_plays_the_simulator_held_to_what_it_has_seen(trained):
     assert "Build_Barracks_screen" not in report.functions
 
 
-def test_an_agent_of_the_batch_door_scores_the_same_through_pysc2(trained, stand_in, tmp_path):
+def test_an_agent_of_the_batched_api_scores_the_same_through_pysc2(trained, stand_in, tmp_path):
     agent = f"{trained[0].location}/beacon"
     batch = evaluate_agent(agent, "MoveToBeacon", episodes=128).evaluation
     assert batch.mean > 18

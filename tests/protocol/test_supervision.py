@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 import pytest
 from tests.cli.commands import is_alive
-from tests.door.stand_in import games_under, install_with_prelude, launches_in
+from tests.protocol.stand_in import games_under, install_with_prelude, launches_in
 from tests.waiting import wait_for
 
 from sc2agent.errors import AcademyError, BadInputError

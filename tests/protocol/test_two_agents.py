@@ -28,7 +28,7 @@ def play(game, opponents):
     return endings
 
 
-def test_an_agent_in_the_second_seat_wins_the_same_game_through_both_doors(stand_in):
+def test_an_agent_in_the_second_seat_wins_the_same_game_through_both_interfaces(stand_in):
     through_pysc2 = play("starcraft", ["scripted", "easy"])
     assert [outcome for outcome, _, _ in through_pysc2] == [-1, -1]
     assert through_pysc2 == play("sim", ["scripted", "easy"])

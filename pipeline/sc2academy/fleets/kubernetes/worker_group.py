@@ -1,6 +1,6 @@
 """One stage's pods, from their start to the last one's end.
 
-Kubernetes restarts them. The crew lists them every few seconds, so there is no watch to expire,
+Kubernetes restarts them. The group lists them every few seconds, so there is no watch to expire,
 and a look that fails is simply followed by the next.
 """
 
@@ -23,7 +23,7 @@ PODS_PER_SECOND = 50  # A larger fleet is listed less often.
 SETTLE_SECONDS = 5  # Long enough for the launcher to see first that the stage has ended.
 
 
-class KubernetesCrew:
+class KubernetesWorkers:
     def __init__(
         self, api: Api, manifests: Manifests, owner: Object | None, notify: Notify
     ) -> None:

@@ -1,4 +1,4 @@
-"""The batch door, against stock pysc2 on the API door by way of the `starcraft` adapter."""
+"""The batched API, against stock pysc2 on the protocol server by way of the `starcraft` adapter."""
 
 from contextlib import closing
 
@@ -47,7 +47,7 @@ def assert_equal(ours, theirs):
 
 
 def compare(spec, interface, count, episodes):
-    """Plays whole episodes through both doors, and returns the last step of each."""
+    """Plays whole episodes through both interfaces, and returns the last step of each."""
     rng, endings = np.random.default_rng(0), []
     real = spec.model_copy(update={"game": "starcraft"})
     with closing(open_games(real, interface, count, seed=5)) as api:

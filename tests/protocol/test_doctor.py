@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from tests.cli.commands import sc2academy
-from tests.door.stand_in import executable_of, install_with_prelude
+from tests.protocol.stand_in import executable_of, install_with_prelude
 
 from sc2agent.errors import BadInputError
 from sc2agent.games import check_game

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from tests.door.stand_in import sc2sim
+from tests.protocol.stand_in import sc2sim
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("installed")]
 

@@ -1,4 +1,4 @@
-"""The table of benchmarks/fidelity.py, through the batch door: the same game, and far faster."""
+"""The table of benchmarks/fidelity.py, through the batched API: the same game, and far faster."""
 
 from collections import deque
 from types import SimpleNamespace
@@ -16,7 +16,7 @@ GAMES = 25
 
 
 class Scripted:
-    """One of pysc2's scripted agents, which remember nothing, shown the batch door's rows."""
+    """One of pysc2's scripted agents, which remember nothing, shown the batched API's rows."""
 
     interface = Interface((SIZE, SIZE), (SIZE, SIZE), ("player_relative",), (), max_units=0)
 

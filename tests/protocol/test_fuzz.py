@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
-from tests.door.test_protocol import api, layers, playing
+from tests.protocol.test_protocol import api, layers, playing
 
 from sc2sim.catalog import MAPS
 from sc2sim.rules.abilities import ABILITY_BY_ID
@@ -72,6 +72,6 @@ def send_nonsense_everywhere(requests_per_map):
 
 @pytest.mark.slow
 def test_each_gets_an_answer_and_no_kernel_indexes_out_of_bounds():
-    code = "from tests.door.test_fuzz import *; send_nonsense_everywhere(1000)"
+    code = "from tests.protocol.test_fuzz import *; send_nonsense_everywhere(1000)"
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
     assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 0

@@ -8,7 +8,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 import websocket
-from tests.door.stand_in import executable_of
+from tests.protocol.stand_in import executable_of
 from tests.waiting import wait_for
 
 from sc2sim.api.session import Session

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from tests.door.stand_in import executable_of, sc2sim
+from tests.protocol.stand_in import executable_of, sc2sim
 
 from sc2sim.api import installation
 
