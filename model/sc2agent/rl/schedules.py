@@ -45,6 +45,7 @@ class Schedule:
                 "target_balance": self._decayed(
                     base.target_balance, spec.target_balance_decay, steps
                 ),
+                "anchor_weight": self._decayed(base.anchor_weight, spec.anchor_decay, steps),
                 "epsilon": self._decayed(base.epsilon, spec.epsilon_decay, steps),
                 "imitation": imitation,
                 "policy_weight": base.policy_weight * (1 - taught) * is_warm,

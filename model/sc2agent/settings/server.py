@@ -40,6 +40,8 @@ class ScheduleSpec(Frozen):
     """The share of `entropy` that is gone when the budget is spent."""
     target_balance_decay: float = Field(0.0, ge=0, le=1)
     """The share of `target_balance` that is gone when the budget is spent."""
+    anchor_decay: float = Field(0.0, ge=0, le=1)
+    """The share of `anchor_weight` that is gone when the budget is spent."""
     epsilon_decay: float = Field(0.0, ge=0, le=1)
     """The share of `epsilon` that is gone when the budget is spent."""
     epsilon_spread: float = Field(10.0, ge=1)
