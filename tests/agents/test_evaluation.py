@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from sc2agent.agents.evaluation import evaluate
+from sc2agent.agents.named import find_agent
+from sc2agent.agents.trained import TrainedAgent
 from sc2agent.agents.uniform import RandomAgent
 from sc2agent.settings import GameSpec
 from sc2sim.actions import Action
@@ -26,6 +28,16 @@ def test_short_episodes_are_not_favoured():
 
     # With a seat per episode, the first 400 to finish would be far shorter than the rest.
     assert mean_length(seats=400) == pytest.approx(mean_length(seats=20), rel=0.2)
+
+
+def test_sparing_the_finished_games_changes_no_episode(monkeypatch):
+    def episodes():
+        agent = find_agent("pretrained:DefeatZerglingsAndBanelings").build(8, seed=0)
+        return evaluate(agent, FIGHT, 12, seed=0).episodes, len(agent.state.core)
+
+    thrifty, left = episodes()
+    monkeypatch.setattr(TrainedAgent, "retire", lambda *_: None)
+    assert episodes() == (thrifty, 8) and left == 0
 
 
 def test_the_random_agent_is_uniform_over_what_is_available():

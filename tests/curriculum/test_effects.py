@@ -43,6 +43,7 @@ def load(tmp_path, monkeypatch):
         ("map: Simple64, members: 2, league: true, unit_bonus: 1", "unit_bonus: .* build or mix"),
         ("map: Simple64, ladder_games: 8", "ladder_games: .* ladder"),
         ("exploration: sample, epsilon: 0.1", "epsilon.* no effect without"),
+        ("anchor_decay: 1", "anchor_decay: has no effect"),
         ("entropy: 0, entropy_decay: 1", "entropy_decay: .* while entropy is 0"),
         ("network: PlusFC, target_balance: 1", "target_balance: .* PlusFC"),
         ("optimizer: rmsprop, beta1: 0.5", "beta1: .* rmsprop"),

@@ -29,6 +29,12 @@ def test_decays_go_by_the_budget(schedule, steps, left):
     assert now.entropy == 0.02
 
 
+def test_the_anchor_lets_go_as_the_budget_is_spent():
+    base = BASE.model_copy(update={"anchor_weight": 0.3})
+    weights = [scheduled(base, stage(anchor_decay=1), Counters(steps=n)) for n in (0, 300, 900)]
+    assert [each.anchor_weight for each in weights] == pytest.approx([0.3, 0.2, 0])
+
+
 def test_warm_up_and_rollbacks_lower_the_rate():
     settings = stage(warmup_updates=9, rollback_slowdown=0.5)
     rates = [scheduled(BASE, settings, Counters(updates=n)).learning_rate for n in (0, 4, 9, 99)]

@@ -48,6 +48,16 @@ def test_a_stage_ends_with_an_evaluation_and_keeps_its_best(bench):
     assert kept == [0, 200, 700, 800]
 
 
+def test_a_leader_that_is_level_with_the_best_is_confirmed_only_at_the_end(bench):
+    bench.start(steps=500, eval_every=100)
+    actor = bench.join()
+    for _ in range(5):
+        evaluate(actor, 5)
+    assert finish(bench, actor).best.steps == 500
+    confirmed = [event.steps for event in bench.stage.history() if event.kind == "confirmation"]
+    assert confirmed == [100, 500]
+
+
 def test_the_games_version_is_kept_with_the_score_and_the_history_gets_the_figures(bench):
     bench.start(steps=100, eval_every=100, game="starcraft")
     actor = bench.join()

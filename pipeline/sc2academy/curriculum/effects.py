@@ -31,9 +31,10 @@ class Rule(NamedTuple):
     why: str  # Follows "has no effect". It may have the stage's keys in braces.
 
 
-def _decay_of_zero(key: str) -> Rule:
+def _decay_of_zero(decay: str) -> Rule:
+    key = "anchor_weight" if decay == "anchor_decay" else decay.removesuffix("_decay")
     return Rule(
-        [f"{key}_decay"],
+        [decay],
         lambda s: not getattr(s, key) and key not in s.mutate,
         f"while {key} is 0",
     )
@@ -47,7 +48,7 @@ RULES = [
         "without 'exploration: epsilon_greedy'",
     ),
     Rule(
-        ["anchor_weight"],
+        ["anchor_weight", "anchor_decay"],
         lambda s: not s.starts_trained and s.members == 1,
         "on weights that have not learned {map}, without a teacher or 'fine_tune: true'",
     ),
@@ -74,7 +75,7 @@ RULES = [
         lambda s: s.network != "compact",
         "on the {network} network, which clicks on pixels",
     ),
-    *map(_decay_of_zero, ["learning_rate", "entropy", "target_balance", "epsilon"]),
+    *map(_decay_of_zero, _DECAYS),
     Rule(["schedule"], lambda s: not any(getattr(s, k) for k in _DECAYS), "while nothing decays"),
     Rule(["beta1"], lambda s: s.optimizer != "adam", "on {optimizer}, which has no momentum"),
     Rule(["rehearsal_share"], lambda s: not s.rehearse, "without maps to rehearse"),
