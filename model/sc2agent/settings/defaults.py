@@ -11,6 +11,7 @@ LONG_MAPS = ("CollectMineralsAndGas", "BuildMarines", "Simple64")
 
 _PLAIN_COMPACT: dict[str, tuple[Any, ...]] = {"network": ("compact",), "exploration": ("sample",)}
 _TRAINED_ALONE: dict[str, tuple[Any, ...]] = {"starts_trained": (True,), "members": (1,)}
+_FRESH_A3C: dict[str, tuple[Any, ...]] = {"algorithm": ("a3c",), "starts_trained": (False,)}
 
 #: Each row is (when, then): when a stage has one of the listed values for every key on the left,
 #: it gets the defaults on the right. A later row beats an earlier one and sees what that one set.
@@ -70,6 +71,9 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
     ),
     ({"map": ("Simple64",)}, {"reward": "win_loss", "discount": 0.999}),
     ({"map": ("Simple64",), "reward": ("score",)}, {"reward_scale": 0.005}),
+    # Where a gradient is mostly noise, a larger batch loses nothing, and each step costs less.
+    ({**_FRESH_A3C, "map": ("DefeatRoaches",)}, {"games_per_actor": 128, "learning_rate": 3e-3}),
+    ({**_FRESH_A3C, "map": LONG_MAPS}, {"games_per_actor": 64, "unroll": 32}),
     # With a short horizon, RL would undo the teacher's work for the nearest reward.
     (
         {"is_taught": (True,)},
@@ -107,10 +111,17 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
         {"algorithm": ("ppo",), "map": COMBAT_MAPS, "starts_trained": (True,)},
         {"entropy": 0.002, "entropy_decay": 0.0, "target_balance": 0.0, "learning_rate_decay": 0.8},
     ),
-    # Unheld, the policy gives up its flank, and its entropy, before it has learned to aim.
+    # Unheld, the policy gives up its flank, and its entropy, before it has learned to aim. Held
+    # to the end, it only draws level with its teacher.
     (
         {"algorithm": ("ppo",), "map": ("DefeatRoaches",), "starts_trained": (True,)},
-        {"learning_rate": 1e-3, "entropy": 0.004, "anchor_weight": 0.01},
+        {
+            "learning_rate": 1.2e-3,
+            "entropy": 0.005,
+            "entropy_decay": 1.0,
+            "anchor_weight": 0.01,
+            "anchor_decay": 1.0,
+        },
     ),
     # Its agents have almost no entropy, so one long step can flip a whole tactic.
     ({"algorithm": ("ppo",), "map": ("DefeatZerglingsAndBanelings",)}, {"learning_rate": 6e-4}),
