@@ -32,8 +32,10 @@ def test_short_episodes_are_not_favoured():
 
 def test_sparing_the_finished_games_changes_no_episode(monkeypatch):
     def episodes():
-        agent = find_agent("pretrained:DefeatZerglingsAndBanelings").build(8, seed=0)
-        return evaluate(agent, FIGHT, 12, seed=0).episodes, len(agent.state.core)
+        agent = find_agent("pretrained:DefeatRoaches").build(8, seed=0)
+        return evaluate(agent, GameSpec(map="DefeatRoaches"), 12, seed=0).episodes, len(
+            agent.state.core
+        )
 
     thrifty, left = episodes()
     monkeypatch.setattr(TrainedAgent, "retire", lambda *_: None)

@@ -142,8 +142,9 @@ def test_kill_9_of_any_process_loses_at_most_one_checkpoint_interval(run, curric
         assert starts[1] >= before.saved_steps > 0
 
         actor.kill()
-        wait_for(lambda: not stage.status().actors)
-        before = steps_beyond(run, train, stage.status().counters.steps)
+        wait_for(lambda: train.children("actor") not in ([], [actor]))
+        for _ in range(2):  # The first news may still be of the old actor's steps.
+            before = steps_beyond(run, train, stage.status().counters.steps)
         assert stage.writer.latest().epoch == 2  # The server went on, so nothing was lost.
 
         train.process.kill()

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -91,7 +91,7 @@ FLEET = SimpleNamespace(
     default_actors=lambda _: 1,
     default_slots=lambda _: 1,
     check=ignore,
-    prepare=ignore,
+    prepare=lambda *_: nullcontext(),
     workers=WorkerGroup,
 )
 LISTENER = SimpleNamespace(notice=ignore, stage_starts=ignore, stage_goes_on=ignore)

@@ -17,8 +17,8 @@ from sc2sim.interface import PAPER_MINIMAP_LAYERS, PAPER_SCREEN_LAYERS
 ACTOR_BYTES = 250e6  # TensorFlow, without the code that processes share. A tiny stage took 397 MB.
 SERVER_BYTES = 50e6
 GAME_BYTES = 800e3  # One simulated game. StarCraft II's own process is not counted.
-#: `compact`'s inputs for one step of one game, at any resolution: with up to 4 units, and more.
-FEW_UNITS_ROW_BYTES, ROW_BYTES = 5_500, 9_800
+#: `compact`'s inputs for one step of one game, at any resolution: with two units, and with 13.
+FEW_UNITS_ROW_BYTES, ROW_BYTES = 5_400, 7_100
 COMPACT_WEIGHTS = 300_000
 #: An actor has its variables, the weights as they arrive, and a gradient. The server has the
 #: weights, the optimiser's statistics and a gradient.

@@ -30,7 +30,7 @@ def _await_simulator(actors: Template, taught_maps: Sequence[str], notify: Notif
     child, second = actors.start(), None
     with ExitStack() as ending:
         while SIMULATOR_IS_READY not in (log := child.printed()):
-            if child.wait(POLL_SECONDS):
+            if child.wait(POLL_SECONDS) and SIMULATOR_IS_READY not in child.printed():
                 cause = f"{fate(child.exit_code or 0)}:{last_lines(child.printed())}"
                 raise FleetError(f"Preparing the game {cause}")
             if child.seconds_frozen() > FROZEN_SECONDS:
