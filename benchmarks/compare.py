@@ -67,7 +67,7 @@ def _training(steps: float, *keys: str) -> Measure:
 MEASURES = {
     "roaches": _training(1e6, "map=DefeatRoaches"),
     "simple64": _training(5e5, "map=Simple64"),
-    "fine-tuning": _training(3e5, "map=DefeatRoaches", "init_from='pretrained:DefeatRoaches'"),
+    "fine-tuning": _training(2e5, "map=DefeatRoaches", "init_from='pretrained:DefeatRoaches'"),
     "paper": _training(480, "map=DefeatRoaches", *PAPER),
     "server": Measure("updates/s", server_updates),
     "tiny": Measure("s", tiny_run),

@@ -48,8 +48,9 @@ class RolloutWorker:
         self.layout = inference.layout
         self.policy = Policy(inference, function_ids(stage.functions))
         own = inference.network if isinstance(inference, GraphInference) else None
-        self._models = Models(own or build_network(self._spec), traces)
-        self._load_variables = None if own else self._models.weights.load_flat
+        self._models = Models(own or build_network(self._spec, stage.seed_for("weights")), traces)
+        self._acts_apart = own is None  # With weights of its own, and not the models' variables.
+        self._fresh = None if own else self.layout.flatten(self._models.weights.to_dict())
         self._algorithm = make_algorithm(stage, self._models, seed)
         with ExitStack() as games:
             self._own = self._open(stage, games, self._teacher(teacher))
@@ -91,6 +92,9 @@ class RolloutWorker:
                 return self.evaluate(task)
 
     def initial_weights(self) -> Vector:
+        """`compact`'s are kept from the start. The paper's are too large for that."""
+        if self._fresh is not None:
+            return self._fresh
         fresh = build_network(self._spec, self._stage.seed_for("weights"))
         return self.layout.flatten(Weights(fresh).to_dict())
 
@@ -170,10 +174,9 @@ class RolloutWorker:
         return collector.collect(length, hyper, hyper.epsilon if is_greedy else None)
 
     def _load(self, weights: Vector) -> None:
-        """A network that acts in TensorFlow has one set of variables, for acting and learning."""
         self.policy.inference.load(weights)
-        if self._load_variables:
-            self._load_variables(weights)
+        if self._acts_apart:
+            self._models.weights.load_flat(weights)
 
     def _teacher(self, trained: str | None) -> Teacher | None:
         stage, student = self._stage, self.policy.encoding.interface

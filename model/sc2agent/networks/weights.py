@@ -20,7 +20,6 @@ class Weights:
         }
         self.layout = Layout({name: tuple(variable.shape) for name, variable in by_name.items()})
         self.variables = [by_name[name] for name in self.layout.slices]
-        self.load_flat = tf.function(self._load_flat, autograph=False)
 
     def to_dict(self) -> dict[str, Vector]:
         return {
@@ -30,13 +29,15 @@ class Weights:
 
     def load_dict(self, arrays: Mapping[str, Vector]) -> None:
         check_fit(self.layout, arrays)
-        for name, variable in zip(self.layout.slices, self.variables, strict=True):
-            variable.assign(arrays[name])
+        self._assign(arrays)
 
-    def _load_flat(self, flat: tf.Tensor) -> None:
-        parts = tf.split(flat, [variable.shape.num_elements() for variable in self.variables])
-        for variable, part in zip(self.variables, parts, strict=True):
-            variable.assign(tf.reshape(part, variable.shape))
+    def load_flat(self, flat: Vector) -> None:
+        self._assign(self.layout.split(flat))
+
+    def _assign(self, arrays: Mapping[str, Vector]) -> None:
+        """`Variable.assign` takes several times as long, and this is done for each gradient."""
+        for name, variable in zip(self.layout.slices, self.variables, strict=True):
+            tf.raw_ops.AssignVariableOp(resource=variable.handle, value=tf.constant(arrays[name]))
 
 
 def flatten(tensors: Sequence[tf.Tensor]) -> tf.Tensor:
