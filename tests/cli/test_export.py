@@ -46,6 +46,7 @@ def assert_same(found, expected):
         np.testing.assert_allclose(found[name], array, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_another_process_loads_the_file_and_gets_the_same_outputs(tmp_path):
     checkpoint, inputs, expected = trained(NetworkSpec(lstm=True, screen=(32, 24)), tmp_path / "c")
     result = sc2academy("export", checkpoint.location, "--to", tmp_path / "agent.keras")

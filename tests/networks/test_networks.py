@@ -39,7 +39,7 @@ def sample(network, observation, rng, **more):
     return run(network, observation, Sampler(uniforms), **more).action.numpy()
 
 
-@pytest.mark.parametrize("name", ["compact", "Baseline"])
+@pytest.mark.parametrize("name", ["compact", pytest.param("Baseline", marks=pytest.mark.slow)])
 def test_sampled_actions_are_legal_and_reach_every_corner_and_value(name):
     rng, network = np.random.default_rng(0), small(name, queued=True)
     observation = random_observation(network.interface, 1000, rng)

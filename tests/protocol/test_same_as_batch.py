@@ -78,6 +78,7 @@ def test_the_same_seed_and_actions_give_the_same_game(map):
     assert len(compare(spec, everything((64, 64), (32, 32)), count=1, episodes=2)) == 2
 
 
+@pytest.mark.slow
 def test_they_stay_equal_in_a_batch_on_an_odd_screen_and_across_relaunches():
     spec = GameSpec(map="Simple64", step_mul=200, reward="win_loss", relaunch_episodes=2)
     endings = compare(spec, everything((24, 16), (12, 40)), count=2, episodes=4)

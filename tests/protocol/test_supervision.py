@@ -56,6 +56,7 @@ def wait(games):
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
+@pytest.mark.slow
 def test_a_game_that_dies_or_hangs_is_relaunched_and_its_episode_is_void(stand_in, blow):
     with closing(open_games(spec(step_seconds=5), Interface(), 2, seed=0)) as games:
         wait(games)
@@ -76,6 +77,7 @@ def test_a_game_that_dies_or_hangs_is_relaunched_and_its_episode_is_void(stand_i
     wait_for(lambda: not any(map(is_alive, ours)))
 
 
+@pytest.mark.slow
 def test_games_whose_ports_are_taken_all_come_up(game_folder):
     install_with_prelude(game_folder, TAKE_THE_PORT)
     with closing(open_games(spec(), Interface(), 2, seed=0)) as games:

@@ -18,6 +18,7 @@ BOT = 1
 
 
 @pytest.mark.parametrize(("lower", "higher"), list(itertools.pairwise(LEVELS)))
+@pytest.mark.slow
 def test_each_level_beats_the_one_below(lower, higher):
     assert (bot_outcomes(higher, lower, games=100) == 1).sum() >= 70
 
