@@ -44,8 +44,7 @@ class Trace:
     ) -> Self:
         inner = tf.function(function, autograph=False)
         call = tf.function(lambda *each: inner(*each), autograph=False)
-        # Its ops are many and small, and handing each to a pool of threads would cost more.
-        with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):
+        with tf.experimental.function_executor_type(_executor()):
             traced = call.get_concrete_function(*arguments)
         graph = traced.graph.as_graph_def()
         _name_functions_by_content(graph)
@@ -82,7 +81,8 @@ class TraceCache:
 
     def get(self, arguments: str, trace: Callable[[], Trace]) -> Trace:
         """A missing or damaged one is traced, and kept if the folder can be written."""
-        key = hashlib.sha256(_SOURCES + repr((self.identity, arguments)).encode()).hexdigest()
+        described = repr((self.identity, arguments, _executor()))
+        key = hashlib.sha256(_SOURCES + described.encode()).hexdigest()
         path = self.folder / f"{key[:32]}.npz"
         with suppress(OSError, BadZipFile, EOFError, ValueError, KeyError), np.load(path) as kept:
             outputs = dict(kept["outputs"].tolist())
@@ -93,6 +93,11 @@ class TraceCache:
             self.folder.mkdir(parents=True, exist_ok=True)
             np.savez(path, graph=graph, variables=np.array(made.variables, int), outputs=names)
         return made
+
+
+def _executor() -> str:
+    """Small ops are quicker on one thread than in a pool, but that executor takes one device."""
+    return "" if tf.config.list_physical_devices("GPU") else "SINGLE_THREADED_EXECUTOR"
 
 
 def _name_functions_by_content(graph: tf.compat.v1.GraphDef) -> None:
