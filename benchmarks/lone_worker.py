@@ -19,7 +19,7 @@ from sc2agent.tasks import Learn
 if TYPE_CHECKING:
     from sc2agent.actor.worker import RolloutWorker
 
-WARM_UP_UPDATES, UPDATES = 32, 96
+WARM_UP_UPDATES, UPDATES = 16, 48
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from benchmarks.training import print_costs, train
 from sc2agent.checkpoints.checkpoint import WEIGHTS
 from sc2agent.checkpoints.store import best_of
 from sc2agent.cpus import usable_cpus
+from sc2agent.runtime import limit_threads
 
 
 def main() -> None:
@@ -33,6 +34,7 @@ def main() -> None:
         whole, settings = training.steps_per_second, training.stage.settings()
         weights = best_of(training.stage.checkpoints.all()).read(WEIGHTS)
 
+    limit_threads(1)  # For the new processes, which load numpy before any code of ours runs.
     context = multiprocessing.get_context("spawn")
     with context.Manager() as manager, ProcessPoolExecutor(cores, context) as pool:
         together = manager.Barrier(cores)
