@@ -49,7 +49,6 @@ class RolloutWorker:
         self.policy = Policy(inference, function_ids(stage.functions))
         own = inference.network if isinstance(inference, GraphInference) else None
         self._models = Models(own or build_network(self._spec, stage.seed_for("weights")), traces)
-        self._acts_apart = own is None  # With weights of its own, and not the models' variables.
         self._fresh = None if own else self.layout.flatten(self._models.weights.to_dict())
         self._algorithm = make_algorithm(stage, self._models, seed)
         with ExitStack() as games:
@@ -175,7 +174,7 @@ class RolloutWorker:
 
     def _load(self, weights: Vector) -> None:
         self.policy.inference.load(weights)
-        if self._acts_apart:
+        if not isinstance(self.policy.inference, GraphInference):  # That one shares the variables.
             self._models.weights.load_flat(weights)
 
     def _teacher(self, trained: str | None) -> Teacher | None:
