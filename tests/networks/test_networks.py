@@ -43,15 +43,14 @@ def sample(network, observation, rng, **more):
 def test_sampled_actions_are_legal_and_reach_every_corner_and_value(name):
     rng, network = np.random.default_rng(0), small(name, queued=True)
     observation = random_observation(network.interface, 1000, rng)
-    actions = np.stack([sample(network, observation, rng) for _ in range(10)])
+    actions = np.stack([sample(network, observation, rng) for _ in range(20)])
 
     assert observation.available[np.arange(1000), actions[..., Action.function]].all()
     actions = actions.reshape(-1, len(Action))
     assert set(actions[:, Action.function]) == set(OFFERED)
     sizes = [*SCREEN, *MINIMAP, *SCREEN, *CHOICE_ARGUMENTS.values()]
     assert not actions[:, 1:].min(axis=0).any()
-    assert actions[:, 1:].max(axis=0) + 1 == pytest.approx(sizes, rel=0.01)
-    assert (actions[:, 1:] < sizes).all()
+    assert (actions[:, 1:].max(axis=0) + 1).tolist() == sizes
     for x, (width, height) in [(Action.screen_x, SCREEN), (Action.minimap_x, MINIMAP)]:
         corners = {(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)}
         assert corners <= set(map(tuple, actions[:, x : x + 2]))
