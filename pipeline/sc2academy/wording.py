@@ -125,6 +125,16 @@ def episode(
     return f"score {score:,}{against}, {game_name(played.game, version)}"
 
 
+def share_kept(kept: tuple[float, float] | None, played: GameSpec) -> str:
+    what = "wins" if MAPS[played.map].players > 1 else "score"
+    if kept is None:
+        return f"No share is given: these episodes show no {what} clearly above 0 to keep."
+    return (
+        f"It keeps {kept[0]:.0%} ± {kept[1]:.0%} of its {what}. That estimates how much it leans "
+        "on the simulator's guesses, and is no score on StarCraft II."
+    )
+
+
 def held_to(functions: tuple[str, ...]) -> str:
     return f"held to the functions {', '.join(functions)}"
 

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from sc2sim.actions import Action
 from sc2sim.bots.profiles import LEVEL_IDS
-from sc2sim.catalog import MAPS, game_seeds
+from sc2sim.catalog import MAPS, Dynamics, game_seeds
+from sc2sim.engine.dynamics import Draw
 from sc2sim.engine.ledger import score_of
 from sc2sim.engine.state import MAX_UNITS, Game
 from sc2sim.games import advance, new_games, start_episode
@@ -50,7 +51,7 @@ class Batch:
 
     An int `seed` derives a seed for each game; a sequence gives each game its own, of 32 bits.
     `opponent` is a bot's level, or None for two agents' seats. It, `opponent_race` and `reward`
-    matter on two-player maps only.
+    matter on two-player maps only. `dynamics` is how the rules that we are unsure of are set.
     """
 
     def __init__(
@@ -64,6 +65,7 @@ class Batch:
         opponent: str | None = "very_easy",
         opponent_race: str = "terran",
         reward: Literal["score", "win_loss"] = "score",
+        dynamics: Dynamics = "nominal",
     ) -> None:
         info = _look_up("map", map, MAPS)
         if min(games, step_mul, *interface.screen, *interface.minimap, interface.max_units + 1) < 1:
@@ -82,7 +84,7 @@ class Batch:
         self._terms = _Terms(
             self.seats, int(step_mul), info.loops, by_outcome and self._two_players
         )
-        self._viewport = Viewport(*(int(size) for size in (*interface.screen, *interface.minimap)))
+        self.viewport = Viewport(*(int(size) for size in (*interface.screen, *interface.minimap)))
         self._outputs = Outputs(
             **vars(self.observation),
             screen_layers=_layer_ids("screen layer", interface.screen_layers, SCREEN_LAYERS),
@@ -91,6 +93,7 @@ class Batch:
         )
         self._stepped = np.zeros(games, np.bool_)
         for game in range(games):
+            self.games[game].setup.draw = _look_up("dynamics", dynamics, Draw.__members__)
             self.set_opponent(game, opponent)
         self.reset()
 
@@ -105,8 +108,8 @@ class Batch:
         if calls.shape != (rows, len(Action)):
             raise ValueError(f"actions must have shape {(rows, len(Action))}, not {calls.shape}")
         step = Step(*(np.zeros(rows, dtype) for dtype in (np.float32, bool, bool, np.int8)))
-        _step(self.games, self._terms, self._viewport, calls, step, self._stepped)
-        observe(self.games, self._stepped, self.seats, self._viewport, self._outputs)
+        _step(self.games, self._terms, self.viewport, calls, step, self._stepped)
+        self.observe(self._stepped)
         return step
 
     def reset(self, games: ArrayLike | None = None) -> None:
@@ -115,7 +118,11 @@ class Batch:
         if chosen.dtype != np.bool_ or chosen.shape != (len(self.games),):
             raise ValueError(f"games must be {len(self.games)} booleans, one for each game")
         _start(self.games, chosen)
-        observe(self.games, chosen, self.seats, self._viewport, self._outputs)
+        self.observe(chosen)
+
+    def observe(self, games: NDArray[np.bool_]) -> None:
+        """Refills the rows of these games, after a change that was made to their records."""
+        observe(self.games, games, self.seats, self.viewport, self._outputs)
 
     def set_opponent(self, game: int, level: str | None) -> None:
         """Gives a game's second seat to a bot, or with None to an agent, from its next reset."""

@@ -1,13 +1,18 @@
 """The names of the maps and bots, and the games' seeds, for code that must not load the engine."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 LOOPS_PER_GAME_SECOND = 16
+LAST_LOOP = 2**19  # The real game plays no further.
 
 #: pysc2's names for the bot levels that the simulator has, weakest first.
 LEVELS = ("very_easy", "easy", "medium", "hard")
+
+#: The rules as we best know them, as training draws them, and at values that it never draws.
+Dynamics = Literal["nominal", "randomized", "perturbed"]
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,17 @@
 
 Two things stop it: s2clientprotocol's generated code builds descriptors in a way that protobuf 4
 forbade, and pysc2 passes `random.shuffle` an argument that Python 3.11 removed.
+
+It also lets the stand-in be asked for a map that has no file, so that it can say what it has.
 """
 
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
 from types import ModuleType, SimpleNamespace
+from typing import Any
 
 
 def install() -> None:
@@ -30,11 +34,12 @@ class _Finder:
         name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         is_generated = name.startswith("s2clientprotocol.") and name.endswith("_pb2")
-        if not (is_generated or name == "pysc2.lib.colors"):
+        loader = _MessagesLoader if is_generated else _LOADERS.get(name)
+        if not loader:
             return None
         spec = PathFinder.find_spec(name, path)
         if spec and spec.origin:
-            spec.loader = (_MessagesLoader if is_generated else _ColorsLoader)(name, spec.origin)
+            spec.loader = loader(name, spec.origin)
         return spec
 
 
@@ -67,6 +72,29 @@ class _ColorsLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
         vars(module)["random"] = SimpleNamespace(shuffle=_shuffle)
+
+
+class _RunConfigLoader(SourceFileLoader):
+    """Without this, pysc2 would only say "not found" of a map that a user's module defines."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        read = module.RunConfig.map_data
+
+        def map_data(config: Any, *arguments: Any, **keywords: Any) -> bytes:
+            from sc2sim.api.installation import MARK, is_stand_in
+
+            try:
+                return read(config, *arguments, **keywords)
+            except ValueError:
+                if is_stand_in(Path(config.data_dir)):
+                    return MARK.encode()
+                raise
+
+        module.RunConfig.map_data = map_data
+
+
+_LOADERS = {"pysc2.lib.colors": _ColorsLoader, "pysc2.run_configs.lib": _RunConfigLoader}
 
 
 def _shuffle(items: list[object], random: Callable[[], float]) -> None:

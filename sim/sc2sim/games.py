@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sc2sim.bots.mind import take_seat, think
 from sc2sim.catalog import MAPS
 from sc2sim.engine.chance import reseed
+from sc2sim.engine.dynamics import draw_dynamics
 from sc2sim.engine.loop import run_loop
 from sc2sim.engine.state import GRID, Game, Ground, Player
 from sc2sim.engine.vision import reveal_all, update_vision
@@ -14,6 +15,7 @@ from sc2sim.maps.registry import LAYOUTS, Map
 from sc2sim.maps.scripting import VICTORY, end
 from sc2sim.records import Array
 from sc2sim.view.camera import move_camera
+from sc2sim.view.clicks import deliver_order
 
 _BLANK_PLAYER = Player.zeros(1)
 
@@ -35,6 +37,7 @@ def start_episode(game: Game) -> None:
     """Begins the next episode, which depends only on `game.setup`."""
     setup = game.setup
     reseed(game)
+    draw_dynamics(game)
     setup.episode += 1
     game.over = game.crowded = False
     game.loop = game.score = game.serial = game.dying = game.missile_count = 0
@@ -67,6 +70,8 @@ def advance(game: Game, loops: int) -> None:
         if game.over:
             return
         for player in range(2):
+            if game.loop >= game.players[player].delayed.due_at:
+                deliver_order(game, player)
             think(game, player)
         run_loop(game)
         registry.judge(game)

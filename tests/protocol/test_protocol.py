@@ -8,61 +8,28 @@ from contextlib import closing
 import numpy as np
 import pytest
 import websocket
+from tests.protocol.client import (
+    AGENT,
+    BOT,
+    COMMAND_CENTER,
+    MARINE,
+    MOVE,
+    RAW,
+    ROACH,
+    SCV,
+    TRAIN_SCV,
+    Client,
+    creation,
+    layers,
+    playing,
+)
 from tests.protocol.stand_in import executable_of
 from tests.waiting import wait_for
-
-from sc2sim.api.session import Session
 
 # isort: split
 from pysc2.lib.features import Feature
 from s2clientprotocol import error_pb2
 from s2clientprotocol import sc2api_pb2 as api
-
-MARINE, SCV, COMMAND_CENTER, ROACH = 48, 45, 18, 110
-MOVE, TRAIN_SCV = 3794, 524
-AGENT, BOT = {"type": "Participant"}, {"type": "Computer", "race": "Terran", "difficulty": "Easy"}
-RAW = {"raw": True, "score": True}
-
-
-def layers(screen=(64, 64), minimap=(64, 64), **more):
-    sizes = {"resolution": screen, "minimap_resolution": minimap}
-    return RAW | {"feature_layer": {k: {"x": x, "y": y} for k, (x, y) in sizes.items()} | more}
-
-
-class Client:
-    def __init__(self):
-        self.session = Session()
-
-    def send(self, **request):
-        return self.session.respond(api.Request(**request))
-
-    def ask(self, **request):
-        response = self.send(**request)
-        answer = getattr(response, *request)
-        assert not response.error, response.error
-        assert not getattr(answer, "error_details", "")
-        return answer
-
-    def observe(self):
-        return self.ask(observation={}).observation
-
-    def units(self, unit_type):
-        return [unit for unit in self.observe().raw_data.units if unit.unit_type == unit_type]
-
-    def order(self, **command):
-        return self.ask(action={"actions": [{"action_raw": {"unit_command": command}}]}).result[0]
-
-
-def creation(map="Simple64", players=None, **more):
-    players = players or [AGENT, BOT][: 2 if map == "Simple64" else 1]
-    return {"local_map": {"map_path": f"a\\{map}.SC2Map"}, "player_setup": players} | more
-
-
-def playing(map="Simple64", options=RAW, **more):
-    client = Client()
-    client.ask(create_game=creation(map, **{"random_seed": 1} | more))
-    client.ask(join_game={"race": "Random", "options": options})
-    return client
 
 
 @pytest.mark.parametrize(
@@ -104,7 +71,7 @@ def test_an_interface_that_it_cannot_serve_is_refused_by_name(join, words):
     ("request_", "words"),
     [
         ({"start_replay": {}}, "start_replay"),
-        ({"query": {}}, "query"),
+        ({"quick_load": {}}, "no quick save"),
         ({}, "empty"),
         ({"join_game": {}}, "not allowed"),
         ({"step": {"count": 2**32 - 1}}, "past loop"),

@@ -37,7 +37,20 @@ def test_the_stock_agent_runs_with_its_viewer_and_its_replay(monkeypatch):
     assert result.returncode == 0, result.stderr
     assert "for 100 steps" in result.stdout
     assert "Traceback" not in result.stderr  # The viewer's thread would die quietly.
-    assert "sc2sim: The simulator records no replays" in result.stderr
+    assert "Wrote replay to" in result.stderr
+
+
+def test_a_map_from_a_users_module_gets_the_same_explanation(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from pysc2.maps import mini_games\n"
+        "class Ambush(mini_games.MiniGame):\n"
+        "    filename = 'Ambush'\n"
+        "from pysc2.bin import agent\n"
+        "agent.entry_point()\n"
+    )
+    result = sc2sim("run", tmp_path / "mine.py", "--map", "Ambush", "--norender")
+    assert result.returncode == 1
+    assert "The simulator has no map 'Ambush'. It has MoveToBeacon" in result.stderr
 
 
 def test_a_map_that_the_simulator_lacks_is_named():

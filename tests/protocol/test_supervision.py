@@ -20,15 +20,12 @@ from sc2agent.games.starcraft.batch import StarcraftGames
 from sc2agent.settings import GameSpec, with_defaults
 from sc2sim.actions import call
 from sc2sim.interface import Interface, Unit
+from sc2sim.replay import Replay
 
 TAKE_THE_PORT = """
 if launch < 2:
     import socket
     rival = socket.create_server(("127.0.0.1", int(sys.argv[sys.argv.index("-port") + 1])))
-"""
-GIVE_REPLAYS = """
-from sc2sim.api.session import Session
-Session._save_replay = lambda self, request, answer: setattr(answer, "data", b"MPQ")
 """
 SHOW_A_STRANGER = """
 from sc2sim.api.raw_units import TYPE_IDS
@@ -126,7 +123,7 @@ def test_a_match_that_the_game_refuses_is_bad_input_and_is_not_retried(game_fold
 
 
 def test_games_are_relaunched_in_turn_and_replays_name_their_version(game_folder, tmp_path):
-    install_with_prelude(game_folder, GIVE_REPLAYS)
+    install_with_prelude(game_folder, "")
     keys = {"relaunch_episodes": 2, "replays": str(tmp_path / "replays"), "replay_episodes": 2}
     launches = []
     with closing(open_games(spec(**keys), Interface(), 1, seed=0)) as games:
@@ -137,7 +134,7 @@ def test_games_are_relaunched_in_turn_and_replays_name_their_version(game_folder
             launches.append(launches_in(game_folder))
         assert (launches, games.restarts) == ([1, 1, 2, 2], 0)
     replays = list((tmp_path / "replays").glob("MoveToBeacon_4.10.0.sc2sim_*.SC2Replay"))
-    assert [replay.read_bytes() for replay in replays] == [b"MPQ", b"MPQ"]
+    assert [Replay.from_bytes(replay.read_bytes()).loops for replay in replays] == [1920, 1920]
 
 
 def test_even_a_frozen_game_dies_with_an_actor_that_is_killed(stand_in, tmp_path):

@@ -196,3 +196,15 @@ def test_no_call_makes_a_kernel_index_out_of_bounds():
 def test_the_interface_modules_load_no_compiler():
     code = "import sys, sc2sim.catalog, sc2sim.interface; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_units_are_listed_in_an_order_that_drifts():
+    batch, orders = Batch("CollectMineralsAndGas", 1), []
+    for _ in range(100):  # Nothing moves, so a place names a unit.
+        seen = batch.observation
+        orders.append([tuple(unit) for unit in seen.units[0, : seen.unit_count[0], :4].tolist()])
+        batch.step([call("no_op")])
+    assert all(sorted(order) == sorted(orders[0]) for order in orders)
+    stayed = (np.array(orders[1:]) == np.array(orders[:-1])).all(axis=2).mean()
+    assert 0.9 < stayed < 0.97
+    assert (np.array(orders[0]) == np.array(orders[-1])).all(axis=1).mean() < 0.2

@@ -186,3 +186,14 @@ def test_workers_move_on_when_a_field_runs_out(outpost):
     outpost.wait(600)
     assert outpost.units(Kind.mineral_field, NEUTRAL) == []
     assert (outpost.figure("collected_minerals"), outpost.figure("idle_worker_count")) == (12, 1)
+
+
+def test_a_worker_rallied_to_a_field_that_is_gone_mines_the_next():
+    scene = Scene("BuildMarines")
+    center = scene.one(Kind.command_center)
+    scene.kill(*(unit for unit in scene.units(owner=2) if unit.tag == center.rally.target))
+    scene.select(center)
+    scene.do("Train_SCV_quick")
+    scene.until(lambda: len(scene.units(Kind.scv)) == 13)
+    new = max(scene.units(Kind.scv), key=lambda unit: unit.tag & 0xFFFF)
+    assert scene.until(lambda: new.cargo) < 400

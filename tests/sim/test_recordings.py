@@ -8,9 +8,11 @@ from tests.sim.scene import Scene
 
 from sc2sim.actions import Action, call
 from sc2sim.batch import Batch
+from sc2sim.engine.placement import check_place
 from sc2sim.engine.state import NEUTRAL, Ground
 from sc2sim.interface import Interface, Score
 from sc2sim.rules.kinds import Kind
+from sc2sim.rules.messages import Refusal
 from sc2sim.rules.units import UNIT_TYPES
 
 BORN, BEGUN, FINISHED, GONE = range(4)
@@ -196,3 +198,62 @@ def test_a_random_player_survives_the_very_easy_bot_about_as_long_as_in_the_real
     # Now and then the random player has its workers raze its own Command Center.
     assert ((loops >= 10_000) & (loops <= 19_328)).mean() >= 0.9
     assert np.median(loops) == pytest.approx(12_780, rel=0.1)
+
+
+def events_named(replay, kind):
+    events = replay["unit_events"]
+    events = events[(events[:, 0] > 1) & (events[:, 1] == kind)]
+    return [(replay["type_names"][row[3]], *row[5:7].tolist()) for row in events]
+
+
+def test_structures_fit_wherever_the_recorded_ones_stood():
+    """Two of them reach a cell past the playable area's edge, and several touch."""
+    scene, begun = (
+        Scene("BuildMarines"),
+        events_named(recording("replay_BuildMarines_4.1.2"), BEGUN),
+    )
+    assert len(begun) == 11
+    for name, x, y in begun:
+        kind, half = (Kind.barracks, 0.5) if name == "Barracks" else (Kind.supply_depot, 0.0)
+        assert check_place(scene.game, int(kind), x + half, y + half) == Refusal.Success
+        scene.add(kind, x + half, y + half)
+    assert check_place(scene.game, int(Kind.supply_depot), 36.0, 18.0)
+
+
+def test_new_marines_ring_their_barracks_from_the_south_as_recorded():
+    born = events_named(recording("replay_BuildMarines_3.16.1_a"), BORN)
+    recorded = np.array([cell for name, *cell in born if name == "Marine"]) + 0.5
+    scene = Scene("BuildMarines", step_mul=400)
+    scene.add(Kind.supply_depot, 42, 22)
+    scene.select(scene.add(Kind.barracks, 36.5, 27.5))
+    while len(scene.units(Kind.marine)) < len(recorded):
+        scene.do("Train_Marine_quick")
+    ours = np.array([(unit.x, unit.y) for unit in scene.units(Kind.marine)])
+    assert np.floor(ours[0]).tolist() == np.floor(recorded[0]).tolist()
+    assert abs(ours[:, None] - recorded).max(axis=2).min(axis=0).max() < 1
+
+
+def test_a_new_scv_on_build_marines_comes_out_where_recorded_and_mines():
+    scene = Scene("BuildMarines")
+    scene.select(scene.one(Kind.command_center))
+    scene.do("Train_SCV_quick")
+    scene.until(lambda: len(scene.units(Kind.scv)) == 13)
+    new = scene.units(Kind.scv)[-1]
+    assert ("SCV", int(new.x), int(new.y)) in events_named(
+        recording("replay_BuildMarines_4.1.2"), BORN
+    )
+    assert scene.until(lambda: new.cargo) < 300
+
+
+def test_the_fog_and_the_camera_of_build_marines_are_as_recorded():
+    real, names = recording("observation_BuildMarines_4.7.1"), ("visibility_map", "camera")
+    seen = Scene("BuildMarines", Interface((84, 84), (64, 64), names[:1], names)).observation
+    assert np.array_equal(seen.screen[0, 0], real["feature_screen"][1])
+    assert np.array_equal(seen.minimap[0], real["feature_minimap"][[1, 3]])
+
+
+def test_the_first_camera_on_simple64_is_where_a_public_bot_expects_it():
+    """The corners are those of github.com/nidup/starcraft2-agent, as (row, column)."""
+    batch = Batch("Simple64", 8, Interface(minimap=(64, 64), minimap_layers=("camera",)))
+    corners = {tuple(np.argwhere(layer)[0]) for layer in batch.observation.minimap[:, 0]}
+    assert corners == {(15, 9), (39, 32)}

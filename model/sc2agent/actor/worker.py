@@ -19,6 +19,7 @@ from sc2agent.checkpoints import Vector, open_checkpoint
 from sc2agent.checkpoints.migration import upgraded
 from sc2agent.games import Games, behaviour, open_games
 from sc2agent.games.interfaces import joined
+from sc2agent.games.protocol import SimOptions
 from sc2agent.inference import Policy, make_inference
 from sc2agent.inference.graph import GraphInference
 from sc2agent.networks import build_network
@@ -188,13 +189,14 @@ class RolloutWorker:
     ) -> RolloutCollector:
         spec, count, seed = stage.part(GameSpec), self._stage.games_per_actor, self._seed
         interface = teacher.interface if teacher else self.policy.encoding.interface
+        options = SimOptions("randomized" if self._stage.randomize else "nominal")
         games: Games
         if stage.league:
             games = SelfPlayGames(
-                spec, joined(interface, behaviour.NEEDS), count, seed, spec.opponent
+                spec, joined(interface, behaviour.NEEDS), count, seed, spec.opponent, options
             )
         else:
-            games = open_games(spec, interface, count, seed)
+            games = open_games(spec, interface, count, seed, options)
         opened.enter_context(closing(games))
         return RolloutCollector(self.policy, games, spec, np.random.default_rng(seed), teacher)
 

@@ -10,6 +10,7 @@ from sc2agent.agents.protocol import Agent, Thrifty
 from sc2agent.agents.self_play import open_against
 from sc2agent.games import behaviour
 from sc2agent.games.interfaces import joined, narrowed
+from sc2agent.games.protocol import NOMINAL, SimOptions
 from sc2agent.games.scoring import finished_episodes
 from sc2agent.results import Episode, Evaluation
 from sc2agent.settings import GameSpec
@@ -23,6 +24,7 @@ def evaluate(
     seed: int,
     on_episode: Callable[[int], None] | None = None,
     opponent: str | None = None,
+    options: SimOptions = NOMINAL,
 ) -> Evaluation:
     """`on_episode` is told how many are done. `opponent`, a level or an AGENT, beats `game`'s.
 
@@ -34,7 +36,7 @@ def evaluate(
     described: list[dict[str, float]] = []
     has_opponent = MAPS[game.map].players == 2
     asked = joined(agent.interface, behaviour.NEEDS) if has_opponent else agent.interface
-    games, filled = open_against(opponent, game, asked, agent.num_envs, seed)
+    games, filled = open_against(opponent, game, asked, agent.num_envs, seed, options)
     tracker = behaviour.BehaviourTracker(filled, agent.num_envs) if has_opponent else None
     retire = agent.retire if isinstance(agent, Thrifty) else None
     with closing(games):

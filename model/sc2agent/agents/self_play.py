@@ -7,34 +7,48 @@ from sc2agent.agents.named import find_agent
 from sc2agent.agents.protocol import Agent
 from sc2agent.games import Games, Step, open_games, open_two_player_games
 from sc2agent.games.interfaces import joined, narrowed
+from sc2agent.games.protocol import NOMINAL, SimOptions
 from sc2agent.settings import GameSpec
 from sc2agent.settings.learner import BOT_LEVELS
 from sc2sim.interface import Interface, Observation
 
 
 def open_against(
-    opponent: str | None, spec: GameSpec, asked: Interface, count: int, seed: int
+    opponent: str | None,
+    spec: GameSpec,
+    asked: Interface,
+    count: int,
+    seed: int,
+    options: SimOptions = NOMINAL,
 ) -> tuple[Games, Interface]:
     """Games against an AGENT, a bot's level or else `spec`'s, and all that they fill in."""
     if opponent in BOT_LEVELS:
         spec = spec.model_copy(update={"opponent": opponent})
     elif opponent:
         filled = joined(asked, _build(opponent, spec, asked, count, seed).interface)
-        return SelfPlayGames(spec, filled, count, seed, opponent), filled
-    return open_games(spec, asked, count, seed), asked
+        return SelfPlayGames(spec, filled, count, seed, opponent, options), filled
+    return open_games(spec, asked, count, seed, options), asked
 
 
 class SelfPlayGames:
     """`Games` from the first seat. Its `set_opponent` takes an AGENT as well as a level."""
 
     def __init__(
-        self, spec: GameSpec, interface: Interface, count: int, seed: int, opponent: str
+        self,
+        spec: GameSpec,
+        interface: Interface,
+        count: int,
+        seed: int,
+        opponent: str,
+        options: SimOptions = NOMINAL,
     ) -> None:
         self._spec, self._interface, self._seeds = spec, interface, np.random.default_rng([seed, 2])
         self._opponents: dict[str, Agent] = {}
         self._next, self._facing = opponent, np.full(count, opponent, object)
         self._keep_opponents()
-        self._games = open_two_player_games(spec, interface, count, seed, _level_of(opponent))
+        self._games = open_two_player_games(
+            spec, interface, count, seed, _level_of(opponent), options
+        )
 
     @property
     def observation(self) -> Observation:

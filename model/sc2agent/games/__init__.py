@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 
 from sc2agent.errors import BadInputError
-from sc2agent.games.protocol import Games, Step, TwoPlayerGames
+from sc2agent.games.protocol import NOMINAL, Games, SimOptions, Step, TwoPlayerGames
 from sc2agent.games.starcraft.batch import StarcraftGames
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import open_storage
@@ -42,17 +42,24 @@ def _check_simulated_opponent(spec: GameSpec) -> None:
             )
 
 
-def open_games(spec: GameSpec, interface: Interface, count: int, seed: int) -> Games:
+def open_games(
+    spec: GameSpec, interface: Interface, count: int, seed: int, options: SimOptions = NOMINAL
+) -> Games:
     """Start `count` games, each at the first state of an episode."""
     if spec.game == "starcraft":
         return StarcraftGames(spec, interface, count, seed)
     from sc2agent.games.simulated import SimulatedGames  # Loads numba.
 
-    return SimulatedGames(spec, interface, count, seed)
+    return SimulatedGames(spec, interface, count, seed, options)
 
 
 def open_two_player_games(
-    spec: GameSpec, interface: Interface, count: int, seed: int, level: str | None
+    spec: GameSpec,
+    interface: Interface,
+    count: int,
+    seed: int,
+    level: str | None,
+    options: SimOptions = NOMINAL,
 ) -> TwoPlayerGames:
     """The same on a two-player map, against this bot or, with None, an agent."""
     if spec.game == "starcraft":
@@ -60,7 +67,7 @@ def open_two_player_games(
         return StarcraftGames(spec, interface, count, seed, against_agent=level is None)
     from sc2agent.games.simulated import SimulatedTwoPlayerGames
 
-    return SimulatedTwoPlayerGames(spec, interface, count, seed, level)
+    return SimulatedTwoPlayerGames(spec, interface, count, seed, options, level)
 
 
 def warm_up(spec: GameSpec) -> None:

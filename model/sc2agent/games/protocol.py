@@ -6,10 +6,22 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from sc2sim.catalog import Dynamics
 from sc2sim.interface import Observation
 
 #: The function that was called last, in an episode's first state.
 NO_FUNCTION = -1
+
+
+@dataclass(frozen=True)
+class SimOptions:
+    """What only the simulator takes."""
+
+    dynamics: Dynamics = "nominal"
+    replays: str | None = None  # A location for each episode's.
+
+
+NOMINAL = SimOptions()
 
 
 @dataclass(frozen=True)

@@ -3,27 +3,53 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2agent.games.protocol import Step
+from sc2agent.games.protocol import SimOptions, Step
+from sc2agent.games.replays import save_replay
 from sc2agent.settings import GameSpec
 from sc2sim.actions import Action
 from sc2sim.batch import Batch
+from sc2sim.events import Call
 from sc2sim.interface import Interface, Observation
+from sc2sim.replay import Recorder
 
 
 class SimulatedGames:
     version, restarts = None, 0
 
-    def __init__(self, spec: GameSpec, interface: Interface, count: int, seed: int) -> None:
-        self._batch = _batch(spec, interface, count, seed, spec.opponent)
+    def __init__(
+        self,
+        spec: GameSpec,
+        interface: Interface,
+        count: int,
+        seed: int,
+        options: SimOptions,
+        two_seats: bool = False,
+    ) -> None:
+        self._batch = Batch(
+            spec.map,
+            count,
+            interface,
+            step_mul=spec.step_mul,
+            seed=seed,
+            opponent=None if two_seats else spec.opponent,
+            opponent_race=spec.opponent_race,
+            reward=spec.reward,
+            dynamics=options.dynamics,
+        )
         self._reported = np.zeros(count, np.bool_)  # The games whose ending a step has given.
+        self._replays = options.replays
+        self._recorders: dict[int, Recorder] = {}  # By game, for the episodes under way.
+        self._begin_recording(~self._reported)
 
     @property
     def observation(self) -> Observation:
         return self._batch.observation
 
     def step(self, actions: NDArray[np.int32]) -> Step:
+        self._record(actions)
         step, ours = self._batch.step(actions), slice(None, None, self._batch.seats)
         is_new, self._reported = ~self._reported, step.over[ours]
+        self._save_replays(self._reported & is_new)
         return Step(
             step.reward[ours],
             ended=step.ended[ours] & is_new,
@@ -35,6 +61,7 @@ class SimulatedGames:
     def reset(self, seats: NDArray[np.bool_]) -> None:
         self._batch.reset(seats)
         self._reported &= ~seats
+        self._begin_recording(seats)
 
     def set_opponent(self, level: str | None) -> None:
         for game in range(len(self._batch.games)):
@@ -46,13 +73,38 @@ class SimulatedGames:
     def close(self) -> None:
         """The simulator runs in this process."""
 
+    def _begin_recording(self, games: NDArray[np.bool_]) -> None:
+        if self._replays:
+            for game in np.flatnonzero(games).tolist():
+                self._recorders[game] = Recorder(self._batch.games[game])
+
+    def _record(self, actions: NDArray[np.int32]) -> None:
+        seats = self._batch.seats
+        for game, recorder in self._recorders.items():
+            for seat in range(seats):
+                row = actions[game * seats + seat]
+                if row[Action.function] and not self._batch.games[game].players[seat].bot.level:
+                    recorder.note(seat, Call(row=row.tolist()))
+
+    def _save_replays(self, games: NDArray[np.bool_]) -> None:
+        if self._replays:
+            for game in np.flatnonzero(games).tolist():
+                replay = self._recorders.pop(game).replay(0, (self._batch.viewport,) * 2)
+                data, version = replay.to_bytes(), f"sc2sim-{replay.version}"
+                save_replay(self._replays, data, replay.map, version, replay.seed)
+
 
 class SimulatedTwoPlayerGames(SimulatedGames):
     def __init__(
-        self, spec: GameSpec, interface: Interface, count: int, seed: int, level: str | None
+        self,
+        spec: GameSpec,
+        interface: Interface,
+        count: int,
+        seed: int,
+        options: SimOptions,
+        level: str | None,
     ) -> None:
-        self._batch = _batch(spec, interface, count, seed, opponent=None)
-        self._reported = np.zeros(count, np.bool_)
+        super().__init__(spec, interface, count, seed, options, two_seats=True)
         self._answers = np.zeros((count, len(Action)), np.int32)
         self.set_opponent(level)
         self.reset(np.full(count, level is not None))
@@ -76,18 +128,3 @@ class SimulatedTwoPlayerGames(SimulatedGames):
     def _deal(self) -> None:
         rows = 2 * np.arange(len(self._answers))
         self._first, self.opposite = (self._batch.observation.take(rows + i) for i in range(2))
-
-
-def _batch(
-    spec: GameSpec, interface: Interface, count: int, seed: int, opponent: str | None
-) -> Batch:
-    return Batch(
-        spec.map,
-        count,
-        interface,
-        step_mul=spec.step_mul,
-        seed=seed,
-        opponent=opponent,
-        opponent_race=spec.opponent_race,
-        reward=spec.reward,
-    )

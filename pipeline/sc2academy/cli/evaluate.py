@@ -39,8 +39,11 @@ def evaluate(
         bool, typer.Option("--seen-functions", help="List the functions offered in training.")
     ] = False,
     replays: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Save StarCraft II's replays there.")
+        str | None, typer.Option(metavar="DIR", help="Save each episode's replay there.")
     ] = None,
+    perturbed: Annotated[
+        bool, typer.Option("--perturbed", help="Also play under rules that training never draws.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Play episodes with an agent, and print its score."""
@@ -50,7 +53,7 @@ def evaluate(
     playing.prepare_to_play()
     from sc2agent.agents import evaluate_agent  # Loads the game, which other commands can skip.
 
-    with _counting(episodes) as on_episode:
+    with _counting(episodes * (1 + perturbed)) as on_episode:
         report = evaluate_agent(
             agent,
             map_name,
@@ -62,6 +65,7 @@ def evaluate(
             step_mul=step_mul,
             seen_functions=seen_functions,
             replays=replays,
+            perturbed=perturbed,
             on_episode=on_episode,
         )
     if as_json:
@@ -72,6 +76,10 @@ def evaluate(
     teacher = wording.teaching(report.taught_on, played.map) if is_network else None
     score = Score.of(report.evaluation, played, opponent)
     print(f"{agent} on {played.map}: {wording.score(score, played, report.functions, teacher)}")
+    if report.perturbed:
+        score = Score.of(report.perturbed, played, opponent)
+        print(f"Under perturbed rules: {wording.score(score, played, report.functions, teacher)}")
+        print(wording.share_kept(report.share_kept, played))
 
 
 def _as_json(agent: str, report: "Report", opponent: str | None, seed: int) -> dict[str, Any]:
@@ -92,6 +100,14 @@ def _as_json(agent: str, report: "Report", opponent: str | None, seed: int) -> d
     }
     if has_opponent:
         result |= {"win_rate_error": score.win_rate_error, "behaviour": report.evaluation.behaviour}
+    if report.perturbed:
+        stressed, kept = Score.of(report.perturbed, played, opponent), report.share_kept
+        result["perturbed"] = {
+            **stressed.figures,
+            "share_kept": kept and kept[0],
+            "share_kept_error": kept and kept[1],
+            "scores": report.perturbed.scores,
+        }
     return result | {
         "functions": report.functions,
         "taught_on": report.taught_on,

@@ -9,15 +9,22 @@ from sc2academy.cli import playing
 from sc2academy.cli.destination import Destination, folders_of, stored
 from sc2academy.cli.options import ForceOption, count_option
 from sc2academy.terminal import console
+from sc2agent.errors import BadInputError
+from sc2agent.storage import local_path
 
 MOST_FRAMES = 4000
 _UNSTORED = ("random", "scripted")
 
 
 def watch(
-    agent: playing.AgentArgument,
-    map_name: playing.MapOption,
+    agent: Annotated[
+        str,
+        typer.Argument(metavar="AGENT|REPLAY", help="As for eval, or the simulator's .SC2Replay."),
+    ],
     to: Annotated[Path, typer.Option(metavar="FILE.gif", help="The file to write.")],
+    map_name: Annotated[
+        str | None, typer.Option("--map", metavar="MAP", help="The map that an AGENT plays.")
+    ] = None,
     opponent: playing.OpponentOption = None,
     opponent_race: playing.RaceOption = None,
     game: playing.GameOption = "sim",
@@ -29,7 +36,17 @@ def watch(
     ] = False,
     force: ForceOption = False,
 ) -> None:
-    """Play one episode with an agent, and draw it as a GIF. Needs no display."""
+    """Play one episode with an agent, or a replay, and draw it as a GIF. Needs no display."""
+    if agent.casefold().endswith(".sc2replay"):
+        options = (map_name, opponent, opponent_race, game != "sim", seed, step_mul, heat_map)
+        if any(options):
+            raise BadInputError(
+                "A replay is played as it was. It takes --to, --frames and --force."
+            )
+        _watch_replay(local_path(agent), to, frames, force)
+        return
+    if map_name is None:
+        raise BadInputError("--map is needed with an AGENT. A replay's name ends with .SC2Replay.")
     map_name, game, opponent, opponent_race = playing.proper_names(
         map_name, game, opponent, opponent_race
     )
@@ -54,3 +71,14 @@ def watch(
         )
     destination.write(film.gif)
     print(f"{to}: {agent} on {map_name}, {film.result}")
+
+
+def _watch_replay(replay: Path, to: Path, frames: int, force: bool) -> None:
+    destination = Destination(to, ".gif")
+    destination.claim("watch", [replay.resolve()], [replay], force=force)
+    from sc2academy.watch import film_replay
+
+    with console(stderr=True).status("Playing and drawing"):
+        film = film_replay(replay, frames)
+    destination.write(film.gif)
+    print(f"{to}: a replay of {film.game.map}, {film.result}")

@@ -102,6 +102,7 @@ RULES = [
         lambda s: s.game == "sim",
         "on the simulator, only with 'game: starcraft'",
     ),
+    Rule(["randomize"], lambda s: s.game != "sim", "on StarCraft II, only on the simulator"),
     Rule(["replay_episodes"], lambda s: s.replays is None, "without a location for replays"),
     # Gates and rollback.
     Rule(
@@ -157,6 +158,7 @@ RULES = [
 _SAYS_OFF: dict[str, Any] = {
     "reward": "score",
     "fine_tune": False,
+    "randomize": False,
     "rollback": False,
     "selection": False,
     "slots": 1,

@@ -1,12 +1,13 @@
-"""From an AGENT and a map to a GIF."""
+"""From an AGENT and a map, or from a replay, to a GIF."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from sc2academy import wording
 from sc2academy.watch import gif
 from sc2academy.watch.frames import Frames
-from sc2academy.watch.panel import Credits
-from sc2academy.watch.recording import Recording, record
+from sc2academy.watch.panel import Credits, clock
+from sc2academy.watch.recording import Recording, record, record_replay
 from sc2agent.agents.judging import setup_for
 from sc2agent.agents.named import find_agent
 from sc2agent.agents.protocol import Introspective
@@ -14,6 +15,7 @@ from sc2agent.errors import BadInputError
 from sc2agent.games.starcraft.versions import game_played
 from sc2agent.settings import GameSpec
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
+from sc2sim.replay import MOST_BYTES, Replay, ReplayError
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,26 @@ def film_agent(
     if found.network:
         result += f", {wording.teaching(found.taught_on, spec.map)}"
     return Film(content, spec, score, recording.outcome, speed, result)
+
+
+def film_replay(path: Path, frames: int) -> Film:
+    """A replay that the simulator saved, as its player saw it."""
+    try:
+        with path.open("rb") as file:
+            replay = Replay.from_bytes(file.read(MOST_BYTES))
+        recording = record_replay(replay, frames)
+    except OSError as error:
+        raise BadInputError(f"Can't read {path}: {error.strerror}.") from None
+    except ReplayError as error:
+        raise BadInputError(f"{path} {error}") from None
+    credits = Credits(wording.printable(path.name), wording.GAME_NAMES["sim"])
+    speed, last = _speed_of(recording), recording.moments[-1]
+    opponent = replay.levels[1 - replay.player] or "another agent"
+    result = wording.episode(last.score, recording.outcome, recording.spec, None, opponent)
+    if not recording.is_finished:
+        result = f"score {last.score:,} when it was saved, at {clock(last.loop)}, {credits.game}"
+    content = gif.encode(Frames(recording, credits, speed))
+    return Film(content, recording.spec, last.score, recording.outcome, speed, result)
 
 
 def _speed_of(recording: Recording) -> float:

@@ -76,6 +76,7 @@ class Frames:
         if moment is self._recording.moments[-1]:
             has_winner = MAPS[self._recording.spec.map].players > 1
             ending = _OUTCOMES[self._recording.outcome] if has_winner else "End of the episode"
+            ending = ending if self._recording.is_finished else "End of the replay"
             write(frame, (12, baseline), ending, 14)
         else:
             left = 24 + write(frame, (12, baseline), moment.function.name, 14, colour_of(moment))

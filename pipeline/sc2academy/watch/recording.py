@@ -1,18 +1,21 @@
-"""Plays one episode, and keeps as many of its moments as an animation has room for."""
+"""Plays one episode or replay, and keeps as many of its moments as an animation has room for."""
 
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sc2academy.watch.view import CAMERA_WIDTH
 from sc2agent.agents.protocol import Agent, Insight, Introspective
 from sc2agent.agents.self_play import open_against
 from sc2agent.errors import AcademyError
 from sc2agent.games.interfaces import joined, narrowed
 from sc2agent.settings import GameSpec
 from sc2sim.actions import FUNCTIONS, Action, Function, call
+from sc2sim.events import Call
 from sc2sim.interface import Interface, Observation, Score, Unit
+from sc2sim.replay import Playback, Replay
 
 GROUND_LAYERS = ("height_map", "visibility_map", "creep")
 MINIMAP_LAYERS = (*GROUND_LAYERS, "camera", "player_relative")
@@ -49,6 +52,7 @@ class Recording:
     stride: int  # The steps that each moment stands for.
     outcome: int
     game_version: str | None = None
+    is_finished: bool = True  # A replay may have been saved before the end.
 
 
 class _Reel:
@@ -105,6 +109,27 @@ def record(
                 moments = [*reel.moments, last]
                 outcome = int(step.outcome[0])
                 return Recording(spec, interface, moments, reel.stride, outcome, games.version)
+
+
+def record_replay(replay: Replay, frames: int) -> Recording:
+    """Each moment shows the first click of its step. Raw commands have none to show."""
+    viewport = replay.viewports[replay.player]
+    interface = replace(_DRAWN, screen=viewport[:2], minimap=viewport[2:4])
+    shows_clicks = viewport.camera_width == CAMERA_WIDTH
+    spec = GameSpec(map=replay.map)
+    playback, reel = Playback(replay, interface), _Reel(frames - 1)
+    before, steps = np.zeros((0, len(Unit)), np.int32), 0
+    while not playback.is_over:
+        seen, events = playback.observation, playback.play(spec.step_mul)
+        rows = (event.row for event in events if isinstance(event, Call) and shows_clicks)
+        known = (row for row in rows if 0 < row[Action.function] < len(FUNCTIONS))
+        action = np.array(next(known, call("no_op")), np.int32)
+        if reel.wants(steps, action):
+            reel.add(steps, _moment(seen, interface, before, action, None))
+        before, steps = seen.units[0, : seen.unit_count[0]], steps + 1
+    last = _moment(playback.observation, interface, before, call("no_op"), None)
+    moments, outcome = [*reel.moments, last], playback.outcome
+    return Recording(spec, interface, moments, reel.stride, outcome, None, playback.is_finished)
 
 
 def _is_idle(action: Ints) -> bool:

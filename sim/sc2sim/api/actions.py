@@ -1,47 +1,44 @@
-"""The protocol's actions: clicks, the panels, and raw commands."""
+"""The protocol's actions: clicks, the panels, and raw commands. Each step gives a `Refusal`."""
 
 from typing import Any
 
-import numpy as np
-from s2clientprotocol import error_pb2 as results
+from s2clientprotocol import error_pb2
 
-from sc2sim.actions import call
+from sc2sim.actions import Action, call, columns_of
 from sc2sim.api.refusals import RefusedError
 from sc2sim.api.seat import Seat
-from sc2sim.engine.commands import command
-from sc2sim.engine.state import Game
-from sc2sim.engine.units import find, is_own
-from sc2sim.jit import kernel
-from sc2sim.records import Array
+from sc2sim.events import LARGEST_TAG, Call, CameraMove, RawCommand, RepairToggle
 from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim
-from sc2sim.rules.kinds import Ability, Kind
-from sc2sim.view import clicks
-from sc2sim.view.camera import Viewport, minimap_frame, move_camera, screen_frame
-from sc2sim.view.functions import Way, call_function
-from sc2sim.view.selection import select_tags
+from sc2sim.rules.kinds import Ability
+from sc2sim.rules.messages import Refusal
+from sc2sim.view.functions import FUNCTION_NAMES, Way
 
-LARGEST_TAG = 2**31 - 1
+#: The protocol's `ActionResult` of each `Refusal`.
+RESULTS = [error_pb2.ActionResult.Value(refusal.name) for refusal in Refusal]
+
+_WAYS = {None: Way.quick, "target_screen_coord": Way.screen, "target_minimap_coord": Way.minimap}
 
 
 def perform(seat: Seat, action: Any) -> int:
     """Does what an action says, and returns its ActionResult."""
     if action.HasField("action_render"):
         raise RefusedError("The simulator renders no RGB images, so there are none to click on.")
+    if action.HasField("action_chat"):
+        seat.match.chat.append((seat.player, action.action_chat))
     if action.HasField("action_raw"):
-        return _raw(seat, action.action_raw)
+        return RESULTS[_raw(seat, action.action_raw)]
     if action.HasField("action_feature_layer"):
         if not seat.has_layers:
             raise RefusedError("A click needs feature layers, which were not asked for.")
-        return _spatial(seat, action.action_feature_layer)
+        return RESULTS[_spatial(seat, action.action_feature_layer)]
     if action.HasField("action_ui"):
-        return _ui(seat, action.action_ui)
-    return results.Success  # Nothing at all, or a chat message that no one is there to read.
+        return RESULTS[_ui(seat, action.action_ui)]
+    return error_pb2.Success
 
 
 def _call(seat: Seat, function: str, **arguments: Any) -> int:
     """Through the very code that the batched API uses."""
-    call_function(seat.game, seat.player, seat.viewport, call(function, **arguments))
-    return results.Success
+    return seat.do(Call(row=call(function, **arguments).tolist()))
 
 
 def _spatial(seat: Seat, action: Any) -> int:
@@ -49,18 +46,18 @@ def _spatial(seat: Seat, action: Any) -> int:
         case "unit_command":
             return _click(seat, action.unit_command)
         case "camera_move":
-            return _call(seat, "move_camera", minimap=_xy(action.camera_move.center_minimap))
+            return _call(seat, "move_camera", minimap=xy_of(action.camera_move.center_minimap))
         case "unit_selection_point":
             click = action.unit_selection_point
-            at = _xy(click.selection_screen_coord)
+            at = xy_of(click.selection_screen_coord)
             return _call(seat, "select_point", select_point_act=click.type - 1, screen=at)
         case "unit_selection_rect":
             drag = action.unit_selection_rect
             for index, box in enumerate(drag.selection_screen_coord):
-                corners = {"screen": _xy(box.p0), "screen2": _xy(box.p1)}
+                corners = {"screen": xy_of(box.p0), "screen2": xy_of(box.p1)}
                 _call(seat, "select_rect", select_add=drag.selection_add or index > 0, **corners)
-            return results.Success
-    return results.NotSupported
+            return Refusal.Success
+    return Refusal.NotSupported
 
 
 def _ui(seat: Seat, action: Any) -> int:
@@ -83,19 +80,20 @@ def _ui(seat: Seat, action: Any) -> int:
             return _call(seat, "build_queue", build_queue_id=action.production_panel.unit_index)
         case "toggle_autocast" if _is_repair(action.toggle_autocast.ability_id):
             return _call(seat, "Effect_Repair_autocast")
-    return results.NotSupported
+    return Refusal.NotSupported
 
 
 def _click(seat: Seat, order: Any) -> int:
     target = order.WhichOneof("target")
-    ability = ABILITY_BY_ID.get(order.ability_id)
-    if ability is None or (target is None) != (ABILITIES[ability].aim == Aim.nothing):
-        return results.NotSupported
-    way = {None: Way.quick, "target_screen_coord": Way.screen}.get(target, Way.minimap)
-    column, row = _xy(getattr(order, target)) if target else (0, 0)
-    who = seat.game, seat.player, seat.viewport
-    taken = _command_by_click(*who, int(ability), int(way), column, row, order.queue_command)
-    return results.Success if taken else results.Error
+    ability, way = ABILITY_BY_ID.get(order.ability_id, Ability.none), _WAYS[target]
+    if (ability, way) not in FUNCTION_NAMES:
+        needs_screen = way == Way.minimap and (ability, Way.screen) in FUNCTION_NAMES
+        return Refusal.CantUseMinimap if needs_screen else Refusal.NotSupported
+    row = call(FUNCTION_NAMES[ability, way])
+    row[Action.queued] = order.queue_command
+    if target:
+        row[columns_of(way.name)] = xy_of(getattr(order, target))
+    return seat.do(Call(row=row.tolist()))
 
 
 def _raw(seat: Seat, action: Any) -> int:
@@ -103,85 +101,36 @@ def _raw(seat: Seat, action: Any) -> int:
         case "unit_command":
             return _raw_command(seat, action.unit_command)
         case "camera_move":
-            move_camera(seat.game, seat.player, *_xy(action.camera_move.center_world_space))
-            return results.Success
+            return seat.do(CameraMove(point=xy_of(action.camera_move.center_world_space)))
         case "toggle_autocast" if _is_repair(action.toggle_autocast.ability_id):
-            _toggle_repair(seat.game, seat.player, tags_of(action.toggle_autocast.unit_tags))
-            return results.Success
-    return results.NotSupported
+            return seat.do(RepairToggle(tags=tags_of(action.toggle_autocast.unit_tags)))
+    return Refusal.NotSupported
 
 
 def _raw_command(seat: Seat, order: Any) -> int:
     has_target = order.WhichOneof("target") is not None
     ability = ABILITY_BY_ID.get(order.ability_id)
     if ability is None or has_target == (ABILITIES[ability].aim == Aim.nothing):
-        return results.NotSupported
-    taken = _command_by_tags(
-        seat.game,
-        seat.player,
-        tags_of(order.unit_tags),
-        int(ability),
-        min(order.target_unit_tag, LARGEST_TAG),
-        *_xy(order.target_world_space_pos),
-        order.queue_command,
-        seat.options.raw_affects_selection,
+        return Refusal.NotSupported
+    command = RawCommand(
+        ability_id=order.ability_id,
+        tags=tags_of(order.unit_tags),
+        target=min(order.target_unit_tag, LARGEST_TAG),
+        point=xy_of(order.target_world_space_pos),
+        queued=order.queue_command,
+        selects=seat.options.raw_affects_selection,
     )
-    return results.Success if taken else results.Error
+    return seat.do(command)
 
 
-def tags_of(given: Any) -> Any:
+def tags_of(given: Any) -> list[int]:
     """Each tag once. One that is too large to be ours names no unit."""
-    return np.array([tag for tag in dict.fromkeys(given) if tag <= LARGEST_TAG], np.int32)
+    return [tag for tag in dict.fromkeys(given) if tag <= LARGEST_TAG]
+
+
+def xy_of(point: Any) -> tuple[Any, Any]:
+    return point.x, point.y
 
 
 def _is_repair(ability_id: int) -> bool:
     return ABILITY_BY_ID.get(ability_id) == Ability.repair
-
-
-def _xy(point: Any) -> tuple[Any, Any]:
-    return point.x, point.y
-
-
-@kernel
-def _command_by_click(
-    game: Game,
-    player: int,
-    viewport: Viewport,
-    ability: int,
-    way: int,
-    x: int,
-    y: int,
-    queued: bool,
-) -> bool:
-    if way == Way.screen:
-        screen = screen_frame(game, player, viewport)
-        return clicks.command_on_screen(game, player, screen, ability, x, y, queued)
-    if way == Way.minimap:
-        minimap = minimap_frame(game, viewport)
-        return clicks.command_on_minimap(game, player, minimap, ability, x, y, queued)
-    return clicks.command_selection(game, player, ability, 0, 0.0, 0.0, queued)
-
-
-@kernel
-def _command_by_tags(
-    game: Game,
-    player: int,
-    tags: Array[int],
-    ability: int,
-    target: int,
-    x: float,
-    y: float,
-    queued: bool,
-    selecting: bool,
-) -> bool:
-    if selecting:
-        select_tags(game, player, tags)
-    return command(game, player, tags, ability, target, x, y, queued)
-
-
-@kernel
-def _toggle_repair(game: Game, player: int, tags: Array[int]) -> None:
-    for tag in tags:
-        unit = find(game, tag)
-        if is_own(unit, player) and unit.kind == Kind.scv:
-            unit.auto_repair = not unit.auto_repair

@@ -5,13 +5,11 @@ from typing import Any
 
 from s2clientprotocol import debug_pb2
 
-from sc2sim.api.actions import tags_of
+from sc2sim.api.actions import tags_of, xy_of
 from sc2sim.api.refusals import RefusedError, warn_once
 from sc2sim.api.seat import Seat
-from sc2sim.engine.lifecycle import create, kill
-from sc2sim.engine.state import MAX_UNITS, NEUTRAL, Game
-from sc2sim.engine.units import find, is_present, type_of
-from sc2sim.jit import kernel
+from sc2sim.engine.state import MAX_UNITS, NEUTRAL
+from sc2sim.events import Creation, Ending, LifeChange
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import KIND_BY_TYPE_ID, UNIT_TYPES
 from sc2sim.view.sightings import NEUTRAL_PLAYER_ID
@@ -22,25 +20,25 @@ _OWNERS = {0: NEUTRAL, 1: 0, 2: 1, NEUTRAL_PLAYER_ID: NEUTRAL}
 def obey(seat: Seat, command: Any) -> None:
     match name := command.WhichOneof("command"):
         case "create_unit":
-            _create_units(seat.game, command.create_unit)
+            _create_units(seat, command.create_unit)
         case "kill_unit":
-            for tag in tags_of(command.kill_unit.tag).tolist():
-                _set_life(seat.game, tag, 0.0)
+            for tag in tags_of(command.kill_unit.tag):
+                seat.do(LifeChange(tag=tag, life=0))
         case "unit_value" if command.unit_value.unit_value == debug_pb2.DebugSetUnitValue.Life:
-            for tag in tags_of([command.unit_value.unit_tag]).tolist():
-                _set_life(seat.game, tag, command.unit_value.value)
+            for tag in tags_of([command.unit_value.unit_tag]):
+                seat.do(LifeChange(tag=tag, life=command.unit_value.value))
         case "unit_value":
             raise RefusedError("The simulator's units have no energy and no shields.")
         case "end_game":
-            outcome = -1 if command.end_game.end_result == debug_pb2.DebugEndGame.Surrender else 1
-            seat.match.decide(seat.player, outcome)
+            gives_up = command.end_game.end_result == debug_pb2.DebugEndGame.Surrender
+            seat.do(Ending(outcome=-1 if gives_up else 1))
         case "draw":
             warn_once("The simulator has no window, so debug drawings are dropped.")
         case _:
             raise RefusedError(f"The simulator has no debug command {name}.")
 
 
-def _create_units(game: Game, order: Any) -> None:
+def _create_units(seat: Seat, order: Any) -> None:
     kind, owner = KIND_BY_TYPE_ID.get(order.unit_type), _OWNERS.get(order.owner)
     if kind is None:
         raise RefusedError(f"The simulator has no unit type {order.unit_type}.")
@@ -51,19 +49,5 @@ def _create_units(game: Game, order: Any) -> None:
     if not math.isfinite(order.pos.x + order.pos.y):
         raise RefusedError("A unit's position must be finite.")
     for _ in range(order.quantity):
-        if not _create(game, int(kind), owner, order.pos.x, order.pos.y):
+        if seat.do(Creation(type_id=order.unit_type, owner=owner, point=xy_of(order.pos))):
             raise RefusedError(f"The simulator holds no more than {MAX_UNITS - 1} units.")
-
-
-@kernel
-def _create(game: Game, kind: int, owner: int, x: float, y: float) -> bool:
-    return is_present(create(game, kind, owner, x, y))
-
-
-@kernel
-def _set_life(game: Game, tag: int, life: float) -> None:
-    unit = find(game, tag)
-    if life > 0:
-        unit.health = min(life, type_of(unit).health)
-    else:
-        kill(game, unit)

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import data_pb2 as data
 
@@ -12,11 +13,17 @@ from sc2sim.api.installation import map_path_of
 from sc2sim.api.match import Match
 from sc2sim.api.seat import Seat
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
-from sc2sim.engine.state import Ground
+from sc2sim.engine.ground import footprint
+from sc2sim.engine.state import Game, Ground
+from sc2sim.engine.units import has, is_known
+from sc2sim.engine.vision import is_set
+from sc2sim.jit import kernel
 from sc2sim.maps.simple64 import TOWN_SITES
 from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim
-from sc2sim.rules.kinds import Kind
+from sc2sim.rules.kinds import Ability, Kind
 from sc2sim.rules.units import KIND_BY_TYPE_ID, UNIT_TYPES, Trait, UnitType
+from sc2sim.view.functions import FUNCTION_NAMES, Way
+from sc2sim.view.sightings import CARRYING_GAS, CARRYING_MINERALS
 
 _ATTRIBUTES = {
     Trait.light: data.Light,
@@ -27,6 +34,11 @@ _ATTRIBUTES = {
 }
 _TARGETS = {Aim.nothing: "None", Aim.point: "Point", Aim.unit: "Unit"}
 _NAMES_THAT_PYSC2_LACKS = {Kind.beacon: "Beacon_Terran", Kind.shard: "MineralShard"}
+_BUFFS = {
+    CARRYING_MINERALS: "CarryMineralFieldMinerals",
+    CARRYING_GAS: "CarryHarvestableVespeneGeyserGas",
+}
+_ANY_TECH_LAB = 5  # The type that stands for those of every structure.
 
 
 def describe_match(match: Match, seat: Seat, answer: Any) -> None:
@@ -41,6 +53,7 @@ def describe_match(match: Match, seat: Seat, answer: Any) -> None:
             info.race_requested = common.Terran
         else:
             info.race_requested, info.difficulty = player.race, player.difficulty
+            info.player_name = player.player_name
     if seat.options.raw:
         _describe_ground(seat, answer.start_raw)
         if seat.game.setup.melee:
@@ -55,15 +68,33 @@ def _describe_ground(seat: Seat, start: Any) -> None:
     start.playable_area.p0.x, start.playable_area.p0.y = area.left, area.bottom
     start.playable_area.p1.x, start.playable_area.p1.y = area.right, area.top
     whole = np.s_[: setup.height, : setup.width]
-    # Of the terrain alone: structures would give away what the fog hides.
-    ground = game.ground[whole]
-    fill_image(start.pathing_grid, ground & int(Ground.unwalkable | Ground.outside) == 0, bits=1)
-    fill_image(start.placement_grid, ground & int(Ground.unbuildable | Ground.outside) == 0, bits=1)
+    ground, plot = game.ground[whole], setup.buildable
+    pathable = ground & int(Ground.unwalkable | Ground.outside) == 0
+    _block_structures(game, seat.player, pathable)
+    buildable = np.zeros_like(pathable)
+    inside = np.s_[plot.bottom : plot.top, plot.left : plot.right]
+    buildable[inside] = ground[inside] & int(Ground.unbuildable) == 0
+    fill_image(start.pathing_grid, pathable, bits=1)
+    fill_image(start.placement_grid, buildable, bits=1)
     fill_image(start.terrain_height, game.elevation[whole], bits=8)
 
 
+@kernel
+def _block_structures(game: Game, player: int, pathable: NDArray[np.bool_]) -> None:
+    """Those that the player has seen. The placement grid never shows any."""
+    for unit in game.units[1 : game.slots]:
+        is_solid = has(unit, Trait.structure) and not has(unit, Trait.walkable)
+        is_explored = is_set(game, game.players[player].explored, unit.x, unit.y)
+        if is_solid and is_explored and is_known(unit, player):
+            left, bottom, right, top = footprint(unit.kind, unit.x, unit.y)
+            pathable[bottom:top, left:right] = False
+
+
 def describe_rules(request: Any, answer: Any) -> None:
-    """There are no upgrades, buffs or effects to describe."""
+    """There are no upgrades or effects to describe."""
+    if request.buff_id:
+        for id, name in _BUFFS.items():
+            answer.buffs.add(buff_id=id, name=name)
     if request.ability_id:
         _describe_abilities(answer.abilities)
     if request.unit_type_id:
@@ -84,7 +115,11 @@ def _describe_abilities(abilities: Any) -> None:
             name = function.name.rpartition("_")[0].replace("_", " ")
             ability.friendly_name = ability.button_name = name
         if ability.available:
-            row = ABILITIES[ABILITY_BY_ID[id]]
+            ours = ABILITY_BY_ID[id]
+            row = ABILITIES[ours]
+            ability.allow_minimap = (ours, Way.minimap) in FUNCTION_NAMES
+            ability.allow_autocast = (ours, Way.autocast) in FUNCTION_NAMES
+            ability.is_instant_placement = ours == Ability.build_tech_lab
             ability.target = ability.Target.Value(_TARGETS.get(Aim(row.aim), "PointOrUnit"))
             if width := UNIT_TYPES[row.product].width:
                 ability.is_building, ability.footprint_radius = True, width / 2
@@ -100,15 +135,18 @@ def _describe_unit(kind: Kind, row: UnitType, unit: Any) -> None:
     unit.mineral_cost, unit.vespene_cost, unit.build_time = row.minerals, row.gas, row.build_time
     unit.food_required, unit.food_provided = row.supply, row.supply_provided
     unit.ability_id = ABILITIES[row.made_by].id
-    unit.tech_requirement = UNIT_TYPES[row.requires].type_id
     unit.require_attached = bool(row.requires == Kind.tech_lab)
+    required = UNIT_TYPES[row.requires].type_id
+    unit.tech_requirement = _ANY_TECH_LAB if unit.require_attached else required
+    if kind == Kind.tech_lab:
+        unit.tech_alias.append(_ANY_TECH_LAB)
     unit.has_minerals = bool(row.traits & Trait.minerals)
     unit.has_vespene = kind in (Kind.geyser, Kind.refinery)
     unit.sight_range, unit.armor = row.sight, row.armor
     unit.movement_speed = row.speed * LOOPS_PER_GAME_SECOND
     unit.attributes.extend(name for trait, name in _ATTRIBUTES.items() if row.traits & trait)
     if row.weapon.damage:
-        weapon = unit.weapons.add(type=data.Weapon.Ground, attacks=1)
+        weapon = unit.weapons.add(type="Any" if row.weapon.hits_air else "Ground", attacks=1)
         weapon.damage, weapon.range = row.weapon.damage, row.weapon.range
         weapon.speed = row.weapon.period / LOOPS_PER_GAME_SECOND
         if row.weapon.bonus:

@@ -45,6 +45,11 @@ def install(folder: Path) -> None:
         _write(folder, Path("Maps", path), f"{MARK}\n", 0o644)
 
 
+def is_stand_in(folder: Path) -> bool:
+    program = folder / "Versions" / f"Base{BUILD}" / _EXECUTABLE
+    return program.is_file() and _is_ours(program)
+
+
 def _is_ours(path: Path) -> bool:
     with path.open("rb") as file:
         return MARK.encode() in file.read(256)

@@ -12,11 +12,13 @@ from s2clientprotocol import sc2api_pb2 as api
 from sc2sim.api.installation import MARK
 from sc2sim.api.refusals import RefusedError, warn_once
 from sc2sim.bots.profiles import LEVEL_IDS
-from sc2sim.catalog import LEVELS, MAPS, MapInfo
+from sc2sim.catalog import LAST_LOOP, LEVELS, MAPS, MapInfo
+from sc2sim.events import Ending, Event
 from sc2sim.games import advance, new_games, start_episode
+from sc2sim.replay import Recorder
+from sc2sim.view.camera import Viewport
 
 LOOPS_PER_SECOND = 22.4  # In real time.
-LAST_LOOP = 2**19  # The real game plays no further.
 
 _LEVELS = {api.Difficulty.Value(level.title().replace("_", "")): level for level in LEVELS}
 
@@ -27,7 +29,10 @@ class Match:
         self.players = list(request.player_setup)
         _check_players(self.map, self.players)
         seed = request.random_seed if request.HasField("random_seed") else secrets.randbits(32)
-        self.game = new_games(self.map.name, [seed])[0]
+        self._games: Any = new_games(self.map.name, [seed])
+        self.game = self._games[0]
+        #: Without feature layers, a screen only decides which raw units are on it.
+        self.viewports = [Viewport(64, 64, 64, 64)] * 2
         self.game.setup.fog &= not request.disable_fog
         for index, player in enumerate(self.players):
             if player.type == api.Computer:
@@ -52,18 +57,38 @@ class Match:
         with self.lock:
             self._wanted[player] = 0
             if not self.game.over:
-                self.decide(player, -1)
+                self.apply(player, Ending(outcome=-1))
 
-    def decide(self, player: int, outcome: int) -> None:
-        self.game.over = True
-        self.game.players[player].outcome = outcome
-        self.game.players[1 - player].outcome = -outcome
-        self.lock.notify_all()
+    def apply(self, player: int, event: Event) -> int:
+        """Every change from outside comes through here, so that the replay has it."""
+        self._recorder.note(player, event)
+        refusal = event.apply(self.game, player, self.viewports[player])
+        if self.game.over:
+            self.lock.notify_all()
+        return refusal
 
     def start(self) -> None:
         start_episode(self.game)
         self.first_cameras = [(each.camera_x, each.camera_y) for each in self.game.players[:2]]
+        self.chat: list[tuple[int, Any]] = []  # Each message with its sender.
+        self._recorder = Recorder(self.game)
+        self._saved: tuple[Any, int] | None = None
         self._started_at = time.monotonic()
+
+    def replay(self, player: int) -> bytes:
+        return self._recorder.replay(player, (self.viewports[0], self.viewports[1])).to_bytes()
+
+    def quick_save(self) -> None:
+        if len(self.agents) == 2:
+            raise RefusedError("A game of two agents can't be saved.")
+        self._saved = self._games.copy(), len(self._recorder.entries)
+
+    def quick_load(self) -> None:
+        if not self._saved:
+            raise RefusedError("This episode has no quick save.")
+        self._games[:], entries = self._saved
+        del self._recorder.entries[entries:]
+        self._started_at = time.monotonic() - self.game.loop / LOOPS_PER_SECOND
 
     def step(self, player: int, loops: int) -> None:
         """The game goes only as far as all agents have asked, so this may wait for the other."""

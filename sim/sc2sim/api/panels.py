@@ -24,9 +24,17 @@ def fill_ui(game: Game, snapshot: Snapshot, sightings: list[Sighting], ui: Any) 
         _fill_production(game, selected[0], ui.production)
     elif len(selected) == 1:
         _describe(selected[0], ui.single.unit)
+        if selected[0].buff:
+            ui.single.buffs.append(selected[0].buff)
     else:
         for seen in selected:
             _describe(seen, ui.multi.units.add())
+    shown = list(ui.multi.units) or [
+        ui.production.unit if ui.HasField("production") else ui.single.unit
+    ]
+    for seen, info in zip(selected, shown, strict=False):
+        if seen.addon_tag:
+            _describe(by_tag[seen.addon_tag], info.add_on)
 
 
 def _describe(seen: Sighting, info: Any) -> None:

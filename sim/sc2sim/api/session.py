@@ -10,7 +10,8 @@ from sc2sim.api import actions, debug, descriptions
 from sc2sim.api.installation import BUILD, DATA_VERSION, VERSION, map_path_of
 from sc2sim.api.link import Host, host_guest
 from sc2sim.api.match import Match
-from sc2sim.api.refusals import RefusedError, warn_once
+from sc2sim.api.queries import answer_queries
+from sc2sim.api.refusals import RefusedError
 from sc2sim.api.seat import Seat
 from sc2sim.api.sights import Observer
 from sc2sim.catalog import MAPS
@@ -32,6 +33,9 @@ _STATES = {
     "data": _PLAYING,
     "observation": _PLAYING,
     "save_replay": _PLAYING,
+    "query": _PLAYING,
+    "quick_save": (api.in_game,),
+    "quick_load": _PLAYING,
     "action": (api.in_game,),
     "step": (api.in_game,),
     "debug": (api.in_game,),
@@ -95,7 +99,8 @@ class Session:
 
     def _check(self, name: str | None) -> None:
         if name not in _STATES:
-            raise RefusedError(f"The simulator doesn't serve {name or 'empty'} requests.")
+            hint = " `sc2academy watch FILE` plays its replays." * ("replay" in (name or ""))
+            raise RefusedError(f"The simulator doesn't serve {name or 'empty'} requests.{hint}")
         if self.status == api.ended and api.ended not in _STATES[name]:
             raise RefusedError("Game has already ended")  # pysc2 looks for these words.
         if self.status not in _STATES[name]:
@@ -159,8 +164,17 @@ class Session:
         self._observer.observe(answer)
 
     def _save_replay(self, request: Any, answer: Any) -> None:
-        # An error would end pysc2's own programs, which save a replay unless told not to.
-        warn_once("The simulator records no replays, so this one is empty.")
+        answer.data = self._match.replay(self._seat.player)
+
+    def _query(self, request: Any, answer: Any) -> None:
+        answer_queries(self._seat, request, answer)
+
+    def _quick_save(self, request: Any, answer: Any) -> None:
+        self._match.quick_save()
+
+    def _quick_load(self, request: Any, answer: Any) -> None:
+        self._match.quick_load()
+        self._observer, self.status = Observer(self._seat), api.in_game
 
     def _action(self, request: Any, answer: Any) -> None:
         for action in request.actions:

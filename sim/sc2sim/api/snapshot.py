@@ -16,7 +16,6 @@ from sc2sim.view.selection import CONTROL_GROUPS, available_abilities, list_sele
 from sc2sim.view.sightings import Sighting, list_sightings
 
 _SCREEN_IDS = np.array(list(SCREEN_LAYERS.values()))
-_MINIMAP_IDS = np.array(list(MINIMAP_LAYERS.values()))
 
 
 class Snapshot(NamedTuple):
@@ -29,11 +28,13 @@ class Snapshot(NamedTuple):
     screen: NDArray[np.int16]  # Every layer or none, as is the next.
     minimap: NDArray[np.int16]
     visibility: NDArray[np.int16]  # A pixel for each cell of the map, from the top.
+    minimap_layers: NDArray[np.int64]
 
     @classmethod
-    def blank(cls, game: Game, viewport: Viewport, has_layers: bool) -> Self:
+    def blank(cls, game: Game, viewport: Viewport, has_layers: bool, may_cheat: bool) -> Self:
+        layers = MINIMAP_LAYERS | ({"unit_type": Layer.unit_type} if may_cheat else {})
         screen = len(_SCREEN_IDS) * has_layers, viewport.screen_height, viewport.screen_width
-        minimap = len(_MINIMAP_IDS) * has_layers, viewport.minimap_height, viewport.minimap_width
+        minimap = len(layers) * has_layers, viewport.minimap_height, viewport.minimap_width
         return cls(
             player=np.zeros(len(Player), np.int32),
             score=np.zeros(len(Score), np.int32),
@@ -44,6 +45,7 @@ class Snapshot(NamedTuple):
             screen=np.zeros(screen, np.int16),
             minimap=np.zeros(minimap, np.int16),
             visibility=np.zeros((game.setup.height, game.setup.width), np.int16),
+            minimap_layers=np.array(list(layers.values())),
         )
 
 
@@ -64,7 +66,7 @@ def take_snapshot(game: Game, player: int, viewport: Viewport, out: Snapshot) ->
     for index in range(len(out.screen)):
         draw_screen(game, player, screen, sightings, _SCREEN_IDS[index], out.screen[index])
     for index in range(len(out.minimap)):
-        draw_minimap(game, player, minimap, screen, _MINIMAP_IDS[index], out.minimap[index])
+        draw_minimap(game, player, minimap, screen, out.minimap_layers[index], out.minimap[index])
     height, width = out.visibility.shape
     whole_map = Frame(0.0, float(height), 1.0, width, height)
     draw_minimap(game, player, whole_map, screen, Layer.visibility_map, out.visibility)

@@ -12,7 +12,12 @@ _SIZE = {"x": 8, "y": 8}
 _STOP = {"unit_command": {"ability_id": 4}}
 _SHORT_GAME = {
     "create_game": {"local_map": {"map_path": "MoveToBeacon"}, "player_setup": [{}]},
-    "join_game": {"options": {"feature_layer": {"resolution": _SIZE, "minimap_resolution": _SIZE}}},
+    "join_game": {
+        "options": {
+            "score": True,
+            "feature_layer": {"resolution": _SIZE, "minimap_resolution": _SIZE},
+        }
+    },
     "action": {"actions": [{"action_ui": {"select_army": {}}}, {"action_feature_layer": _STOP}]},
     "step": {},
     "observation": {},

@@ -12,7 +12,7 @@ from sc2sim.rules.units import UNIT_TYPES, Trait
 @kernel
 def tell(game: Game, unit: Unit, ability: int, target: int, x: float, y: float) -> bool:
     game.crew[0] = unit.tag
-    return command(game, unit.owner, game.crew[:1], ability, target, x, y, False)
+    return not command(game, unit.owner, game.crew[:1], ability, target, x, y, False)
 
 
 @kernel

@@ -1,8 +1,8 @@
 """Where a bot puts its structures."""
 
 from sc2sim.engine.chance import uniform
-from sc2sim.engine.construction import ADDON_X, ADDON_Y
 from sc2sim.engine.ground import flags_within, footprint, snap
+from sc2sim.engine.placement import ADDON_X, ADDON_Y
 from sc2sim.engine.state import Game, Ground, Point, Unit
 from sc2sim.engine.units import distance, find, is_own, is_present, is_seen, length, type_of
 from sc2sim.engine.vision import is_set

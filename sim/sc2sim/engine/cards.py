@@ -1,12 +1,12 @@
-"""Which abilities a unit can use right now."""
+"""Which abilities a unit can use right now, and why not."""
 
-from sc2sim.engine.ledger import can_afford
 from sc2sim.engine.orders import product_of
 from sc2sim.engine.state import Game, Unit
 from sc2sim.engine.units import find, has, is_present
 from sc2sim.jit import kernel
 from sc2sim.rules.abilities import ABILITIES
 from sc2sim.rules.kinds import ABILITY_COUNT, Ability, Kind, card
+from sc2sim.rules.messages import Refusal
 from sc2sim.rules.units import UNIT_TYPES, Trait
 
 QUEUE_SIZE = 5
@@ -20,13 +20,45 @@ _WHILE_UNFINISHED = card(
 @kernel
 def within_means(game: Game, owner: int) -> int:
     """The set of abilities for which a player has the money and the required structures."""
-    player, abilities = game.players[owner], 0
+    abilities = 0
     for ability in range(1, ABILITY_COUNT):
-        product = ABILITIES[ability].product
-        required = UNIT_TYPES[product].requires
-        if can_afford(player, product) and (required == Kind.none or player.owned[required]):
+        if not (check_requirement(game, owner, ability) or check_price(game, owner, ability)):
             abilities |= 1 << ability
     return abilities
+
+
+@kernel
+def check_requirement(game: Game, owner: int, ability: int) -> int:
+    product = UNIT_TYPES[ABILITIES[ability].product]
+    if product.requires == Kind.none or game.players[owner].owned[product.requires]:
+        return Refusal.Success
+    return Refusal.BuildTechRequirementsNotMet if product.width else Refusal.TechRequirementsNotMet
+
+
+@kernel
+def check_price(game: Game, owner: int, ability: int) -> int:
+    player, product = game.players[owner], UNIT_TYPES[ABILITIES[ability].product]
+    if player.minerals < product.minerals:
+        return Refusal.NotEnoughMinerals
+    return Refusal.NotEnoughVespene if player.gas < product.gas else Refusal.Success
+
+
+@kernel
+def why_not_ready(game: Game, unit: Unit, ability: int) -> int:
+    """For an ability that is not among the unit's `ready_abilities`."""
+    if not game.setup.cards[unit.kind] >> ability & 1:
+        return Refusal.NotSupported
+    addon = find(game, unit.partner)
+    if unit.progress < 1 or (is_present(addon) and addon.progress < 1):
+        return Refusal.BuildingIsUnderConstruction
+    if ability == Ability.cancel_last or ability == Ability.cancel_construction:
+        return Refusal.CantFindCancelOrder
+    if ability == Ability.train_marauder and not is_present(addon):
+        return Refusal.TechRequirementsNotMet
+    if _TRAINING >> ability & 1:
+        return Refusal.QueueIsFull
+    is_busy = ability == Ability.build_tech_lab and not is_present(addon)
+    return Refusal.NotWhileOccupied if is_busy else Refusal.NotSupported
 
 
 @kernel

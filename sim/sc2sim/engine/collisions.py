@@ -9,7 +9,6 @@ from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Ability
 
 _GIVE = 0.005  # How far a unit's edge yields, so that a crowd comes to rest.
-_MAX_PUSH = 0.25
 _CROWD_RADIUS = 4.0
 
 
@@ -67,12 +66,12 @@ def _firmness(unit: Unit, other: Unit) -> int:
 @kernel
 def _collide(game: Game, unit: Unit, other: Unit) -> None:
     dx, dy = unit.x - other.x, unit.y - other.y
-    overlap = min(type_of(unit).radius + type_of(other).radius - length(dx, dy), _MAX_PUSH)
+    overlap = type_of(unit).radius + type_of(other).radius - length(dx, dy)
     if overlap <= 0:  # An earlier push has parted them.
         return
     if dx == 0 and dy == 0:
         dx, dy = uniform(game, -1.0, 1.0), uniform(game, 0.1, 1.0)
-    scale = overlap / length(dx, dy)
+    scale = min(overlap, game.dynamics.most_push) / length(dx, dy)
     lead = _firmness(unit, other) - _firmness(other, unit)
     share = 0.5 if lead == 0 else 1.0 if lead < 0 else 0.0
     if share > 0:

@@ -9,7 +9,6 @@ from sc2sim.engine.units import FAR, distance, find, gap, has, is_seen, type_of
 from sc2sim.jit import kernel
 from sc2sim.rules.units import UNIT_TYPES, Trait
 
-_SCAN_PERIOD = 3  # Fitted.
 _LONGEST_WAIT = 8  # Between scans, when no enemy is near enough to come within reach sooner.
 _CLOSING_SPEED = 2 * max(kind.speed for kind in UNIT_TYPES)
 _RANGE_SLOP = 1.0  # An attack once begun still lands on a target that has got this much farther.
@@ -32,9 +31,10 @@ def attack(game: Game, unit: Unit, target: Unit) -> None:
         unit.planted = True
     elif approach(game, unit, target, weapon.range, False):
         unit.planted = True
-        if turn_toward(unit, target.x, target.y) and unit.cooldown <= 0:
-            unit.cooldown += weapon.period + uniform(game, _EARLIEST, _LATEST)
-            unit.windup = int(weapon.damage_point)
+        if turn_toward(game, unit, target.x, target.y) and unit.cooldown <= 0:
+            unit.cooldown += weapon.period + game.dynamics.extra_cooldown
+            unit.cooldown += uniform(game, _EARLIEST, _LATEST)
+            unit.windup = int(weapon.damage_point + game.dynamics.extra_windup)
             unit.may_chase_at = game.loop + unit.windup + round(weapon.backswing)
             if unit.windup == 0:
                 strike(game, unit, target)
@@ -79,7 +79,7 @@ def _reconsider(game: Game, unit: Unit, victim: Unit, may_chase: bool) -> Unit:
     weapon = type_of(unit).weapon
     engaged = unit.victim != 0 and gap(unit, victim) <= weapon.range
     if unit.windup or (engaged and not has(victim, Trait.structure)):
-        unit.scan_at = game.loop + _SCAN_PERIOD
+        unit.scan_at = game.loop + game.dynamics.scan_period
         return victim
     best = _best_target(game, unit, weapon.scan_range if may_chase else weapon.range)
     if best.tag == 0 or best.tag == victim.tag or (engaged and has(best, Trait.structure)):
@@ -105,5 +105,6 @@ def _best_target(game: Game, unit: Unit, reach: float) -> Unit:
             rank = span + _STRUCTURE_HANDICAP * has(other, Trait.structure)
             if span <= reach and rank < best_rank:
                 best, best_rank = other, rank
-    unit.scan_at = game.loop + max(int((nearest - reach) / _CLOSING_SPEED), _SCAN_PERIOD)
+    wait = int((nearest - reach) / _CLOSING_SPEED)
+    unit.scan_at = game.loop + max(wait, game.dynamics.scan_period)
     return best

@@ -1,18 +1,11 @@
 """A player's command: one ability, for a set of units, at a point or a unit.
 
-Clicks, raw commands and bots all come through `command`, so all obey the same rules.
+Clicks, raw commands and bots all come through `command`, so all obey the same rules. What returns
+an int returns a `Refusal`, which is 0 for an order that was taken.
 """
 
-from sc2sim.engine.cards import ready_abilities, within_means
-from sc2sim.engine.construction import (
-    ADDON_X,
-    ADDON_Y,
-    break_ground,
-    can_place,
-    cancel_construction,
-    needs_repair,
-    suits_terrain,
-)
+from sc2sim.engine.cards import check_price, check_requirement, ready_abilities, why_not_ready
+from sc2sim.engine.construction import break_ground, cancel_construction, needs_repair
 from sc2sim.engine.ground import clamp_to_playable, nearest_open, snap
 from sc2sim.engine.harvest import can_harvest, is_town_hall
 from sc2sim.engine.ledger import pay
@@ -25,6 +18,7 @@ from sc2sim.engine.orders import (
     set_order,
     start_afresh,
 )
+from sc2sim.engine.placement import ADDON_X, ADDON_Y, check_known_place, check_place
 from sc2sim.engine.state import MAX_ORDERS, Game, Unit
 from sc2sim.engine.units import (
     FAR,
@@ -38,11 +32,11 @@ from sc2sim.engine.units import (
     is_present,
     type_of,
 )
-from sc2sim.engine.vision import is_set
 from sc2sim.jit import kernel
 from sc2sim.records import Array
 from sc2sim.rules.abilities import ABILITIES, Aim
 from sc2sim.rules.kinds import ABILITY_COUNT, Ability, Kind
+from sc2sim.rules.messages import Refusal
 from sc2sim.rules.units import Trait
 
 _BUSY_BUILDER_HANDICAP = 1000.0
@@ -58,31 +52,55 @@ def command(
     x: float,
     y: float,
     queued: bool,
-) -> bool:
-    """Gives an order to those of the tagged units that can take it. False if none did.
+) -> int:
+    """Gives an order to those of the tagged units that can take it. It is refused if none does.
 
     The target is a unit that the player knows of, or with tag 0 the point. Whatever makes or
     cancels a single product goes to the one unit best placed for it.
     """
     target = find(game, target_tag)
-    if game.over or not (0 < ability < ABILITY_COUNT and within_means(game, player) >> ability & 1):
-        return False
+    if game.over or not 0 < ability < ABILITY_COUNT:
+        return Refusal.NotSupported
+    refusal = check_ability(game, player, tags, ability)
+    if refusal:
+        return refusal
     if target_tag and not is_known(target, player):
-        return False
+        return Refusal.MustTargetVisibleUnit
     if has(target, Trait.untargetable) or ABILITIES[ability].aim == Aim.point:
         target = game.units[0]
+    if ABILITIES[ability].aim == Aim.unit and not target.tag:
+        return Refusal.MustTargetUnit
     x, y = (target.x, target.y) if target.tag else clamp_to_playable(game, x, y)
     if not abs(x + y) < FAR:  # Not a number.
-        return False
+        return Refusal.Error
     if ABILITIES[ability].product or ability == Ability.cancel_last:
         unit = _best_placed(game, player, tags, ability, x, y)
-        return is_present(unit) and give_order(game, unit, ability, target, x, y, queued)
+        if not is_present(unit):
+            return Refusal.CantFindPlacementLocation
+        return give_order(game, unit, ability, target, x, y, queued)
     taken = False
     for tag in tags:
         unit = find(game, tag)
         if _can_take(game, unit, player, ability):
-            taken |= give_order(game, unit, ability, target, x, y, queued)
-    return taken
+            refusal = give_order(game, unit, ability, target, x, y, queued)
+            taken |= not refusal
+    return Refusal.Success if taken else refusal
+
+
+@kernel
+def check_ability(game: Game, player: int, tags: Array[int], ability: int) -> int:
+    """Whether any of the tagged units can use an ability, on whatever target."""
+    refusal: int = Refusal.YouCantControlThatUnit
+    for tag in tags:
+        unit = find(game, tag)
+        if _can_take(game, unit, player, ability):
+            return check_requirement(game, player, ability) or check_price(game, player, ability)
+        if is_own(unit, player) and refusal in (
+            Refusal.YouCantControlThatUnit,
+            Refusal.NotSupported,
+        ):
+            refusal = why_not_ready(game, unit, ability)
+    return refusal
 
 
 @kernel
@@ -115,7 +133,7 @@ def _best_placed(
 @kernel
 def give_order(
     game: Game, unit: Unit, ability: int, target: Unit, x: float, y: float, queued: bool
-) -> bool:
+) -> int:
     """One unit's part in a command that it is able to take."""
     if has(unit, Trait.structure):
         return _order_structure(game, unit, ability, target, x, y)
@@ -127,21 +145,22 @@ def give_order(
         return _order_building(game, unit, ability, target, x, y, queued)
     if ability == Ability.halt:
         finish_order(game, unit)
-        return True
+        return Refusal.Success
     if ability == Ability.stop and not queued:
         drop_orders(game, unit, 0)
         start_afresh(unit)
         unit.post_x, unit.post_y = unit.x, unit.y
-        return True
+        return Refusal.Success
     if ability == Ability.gather and not can_harvest(target, unit.owner):
-        return False
+        return Refusal.MustTargetResources
     if ability == Ability.repair and not needs_repair(unit, target):
-        return False
+        return Refusal.RequiresRepairTarget
     invulnerable = ability == Ability.attack and has(target, Trait.invulnerable)
     if target.tag == 0 or invulnerable or ability == Ability.patrol:
         x, y = nearest_open(game, x, y)
         target = game.units[0]
-    return add_order(game, unit, ability, target.tag, x, y, queued)
+    is_added = add_order(game, unit, ability, target.tag, x, y, queued)
+    return Refusal.Success if is_added else Refusal.OrderQueueIsFull
 
 
 @kernel
@@ -164,22 +183,21 @@ def _smart_ability(unit: Unit, target: Unit) -> int:
 @kernel
 def _order_building(
     game: Game, worker: Unit, ability: int, target: Unit, x: float, y: float, queued: bool
-) -> bool:
-    kind, player = ABILITIES[ability].product, game.players[worker.owner]
+) -> int:
+    kind = ABILITIES[ability].product
     x, y = snap(kind, x, y)
     if kind == Kind.refinery and target.kind != Kind.geyser:
-        return False
+        return Refusal.CantBuildOnThat
     if queued and worker.order_count == MAX_ORDERS:
-        return False
-    # What stands in the way under the fog is found out on arrival.
-    in_sight = is_set(game, player.visible, x, y)
-    if not can_place(game, kind, x, y) and (in_sight or not suits_terrain(game, kind, x, y)):
-        return False
+        return Refusal.OrderQueueIsFull
+    refusal = check_known_place(game, worker.owner, kind, x, y)
+    if refusal:
+        return refusal
     if not queued:
         drop_orders(game, worker, 0)
     add_order(game, worker, ability, target.tag, x, y, True)
     _pay_for_last_order(game, worker)
-    return True
+    return Refusal.Success
 
 
 @kernel
@@ -192,7 +210,7 @@ def _pay_for_last_order(game: Game, unit: Unit) -> None:
 @kernel
 def _order_structure(
     game: Game, structure: Unit, ability: int, target: Unit, x: float, y: float
-) -> bool:
+) -> int:
     if ability == Ability.cancel_construction:
         cancel_construction(game, structure)
     elif ability == Ability.cancel_last:
@@ -205,21 +223,28 @@ def _order_structure(
     elif target.tag == structure.tag:  # A rally onto the structure itself clears the point.
         structure.rally.ability = Ability.none
     else:
-        set_order(structure.rally, Ability.smart, target.tag, x, y)
-    return True
+        set_rally(structure, target, x, y)
+    return Refusal.Success
+
+
+@kernel
+def set_rally(structure: Unit, target: Unit, x: float, y: float) -> None:
+    """A rally to a mineral field is marked as `gather`, since the field may not last."""
+    ability = Ability.gather if has(target, Trait.minerals) else Ability.smart
+    set_order(structure.rally, ability, target.tag, x, y)
 
 
 @kernel
 def _has_room_for_addon(game: Game, barracks: Unit) -> bool:
-    return can_place(game, Kind.tech_lab, barracks.x + ADDON_X, barracks.y + ADDON_Y)
+    return not check_place(game, Kind.tech_lab, barracks.x + ADDON_X, barracks.y + ADDON_Y)
 
 
 @kernel
-def _start_addon(game: Game, barracks: Unit) -> bool:
+def _start_addon(game: Game, barracks: Unit) -> int:
     x, y = barracks.x + ADDON_X, barracks.y + ADDON_Y
     addon = break_ground(game, Kind.tech_lab, barracks.owner, x, y)
     if is_present(addon):
         pay(game.players[barracks.owner], Kind.tech_lab)
         barracks.partner, addon.partner = addon.tag, barracks.tag
         add_order(game, barracks, Ability.build_tech_lab, 0, 0.0, 0.0, True)
-    return is_present(addon)
+    return Refusal.Success if is_present(addon) else Refusal.CouldntAllocateUnit

@@ -1,59 +1,27 @@
-"""Placing, building, repairing and cancelling structures."""
+"""Building, repairing and cancelling structures."""
 
 import math
 
-from sc2sim.engine.ground import TERRAIN, flags_within, footprint, nearest_open
+from sc2sim.engine.damage import heal
+from sc2sim.engine.ground import nearest_open
 from sc2sim.engine.ledger import spend
-from sc2sim.engine.lifecycle import complete, found, is_geyser_at, remove
+from sc2sim.engine.lifecycle import complete, found, remove
 from sc2sim.engine.movement import CONTACT, approach, is_stuck, walk_to
+from sc2sim.engine.notices import alert, report_failure
 from sc2sim.engine.orders import add_order, finish_order, product_of, start_afresh
-from sc2sim.engine.state import Game, Ground, Unit
+from sc2sim.engine.placement import check_place
+from sc2sim.engine.state import Game, Unit
 from sc2sim.engine.units import find, gap, has, is_own, is_present, type_of
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Ability, Kind
+from sc2sim.rules.messages import Alert, Refusal
 from sc2sim.rules.units import UNIT_TYPES, Trait
-
-ADDON_X, ADDON_Y = 2.5, -0.5  # From the centre of its barracks.
 
 _FIRST_HEALTH = 0.1  # The share of its health with which a structure is begun.
 _CANCEL_REFUND = 0.75
 _REPAIR_COST = 0.25  # Of the price, for all of the health.
-_RESOURCE_CLEARANCE = 3  # Cells between a Command Center and any resource.
 _WORK_RANGE = 0.5
 _AUTO_REPAIR_RANGE = 6.0
-
-
-@kernel
-def can_place(game: Game, kind: int, x: float, y: float) -> bool:
-    """Whether a structure fits with its centre here. Mobile units would be moved aside."""
-    if kind == Kind.refinery:
-        for unit in game.units[1 : game.slots]:
-            if is_geyser_at(unit, x, y):
-                return not is_present(find(game, unit.partner))
-        return False
-    covered = flags_within(game, footprint(kind, x, y)) & (Ground.occupied | Ground.littered)
-    return not covered and suits_terrain(game, kind, x, y)
-
-
-@kernel
-def suits_terrain(game: Game, kind: int, x: float, y: float) -> bool:
-    """Whether a structure would fit here if nothing else had been built."""
-    if flags_within(game, footprint(kind, x, y)) & (TERRAIN | Ground.unbuildable):
-        return False
-    return kind != Kind.command_center or _is_clear_of_resources(game, x, y)
-
-
-@kernel
-def _is_clear_of_resources(game: Game, x: float, y: float) -> bool:
-    half = UNIT_TYPES[Kind.command_center].width / 2
-    for unit in game.units[1 : game.slots]:
-        if is_present(unit) and type_of(unit).contents:
-            across = max(abs(unit.x - x) - half - type_of(unit).width / 2, 0.0)
-            along = max(abs(unit.y - y) - half - type_of(unit).height / 2, 0.0)
-            # The zone's corners are cut off, which leaves a diagonal gap of 2 by 2 allowed.
-            if max(across, along) < _RESOURCE_CLEARANCE and min(across, along) < 2:
-                return False
-    return True
 
 
 @kernel
@@ -74,6 +42,8 @@ def raise_structure(game: Game, site: Unit) -> None:
     if site.progress >= 1:
         site.health = min(round(site.health), kind.health)
         complete(game, site)
+        is_addon = site.kind == Kind.tech_lab
+        alert(game, site.owner, Alert.AddOnComplete if is_addon else Alert.BuildingComplete)
 
 
 @kernel
@@ -107,17 +77,25 @@ def _go_to_place(game: Game, worker: Unit) -> None:
             x, y = nearest_open(game, order.x, order.y)
             walk_to(game, worker, x, y)
         if is_stuck(game, worker):
-            finish_order(game, worker)
+            _give_up(game, worker, Refusal.CouldntReachTarget)
         return
-    site = game.units[0]
-    if can_place(game, kind, order.x, order.y):
-        site = break_ground(game, kind, worker.owner, order.x, order.y)
+    refusal = check_place(game, kind, order.x, order.y)
+    if refusal:
+        _give_up(game, worker, refusal)
+        return
+    site = break_ground(game, kind, worker.owner, order.x, order.y)
     if is_present(site):
         order.paid, order.target = False, site.tag
         start_afresh(worker)
         worker.work, site.busy_until = 1, game.loop + 1
     else:
-        finish_order(game, worker)
+        _give_up(game, worker, Refusal.CouldntAllocateUnit)
+
+
+@kernel
+def _give_up(game: Game, worker: Unit, refusal: int) -> None:
+    report_failure(game, worker, refusal)
+    finish_order(game, worker)
 
 
 @kernel
@@ -150,11 +128,14 @@ def repair(game: Game, worker: Unit) -> None:
         minerals = _instalment(kind.minerals, kind.build_time, worker.work)
         gas = _instalment(kind.gas, kind.build_time, worker.work)
         if minerals > player.minerals or gas > player.gas:
-            finish_order(game, worker)
+            lacks_gas = minerals <= player.minerals
+            _give_up(
+                game, worker, Refusal.NotEnoughVespene if lacks_gas else Refusal.NotEnoughMinerals
+            )
             return
         spend(player, minerals, gas)
         worker.work += 1
-        target.health = min(target.health + kind.health / kind.build_time, kind.health)
+        heal(game, target, kind.health / kind.build_time)
 
 
 @kernel

@@ -6,8 +6,9 @@ from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.engine.ground import nearest_open
 from sc2sim.engine.ledger import value_of
 from sc2sim.engine.lifecycle import kill, remove
+from sc2sim.engine.notices import alert_attack
 from sc2sim.engine.orders import add_order
-from sc2sim.engine.state import MAX_MISSILES, Game, Status, Unit
+from sc2sim.engine.state import MAX_MISSILES, NEUTRAL, Game, Status, Unit
 from sc2sim.engine.units import (
     distance,
     find,
@@ -28,7 +29,6 @@ _MINIMUM_DAMAGE = 0.5
 _BLAST_DAMAGE_TO_STRUCTURES = 80.0
 _HELP_RADIUS = 4.0
 _HELP_PERIOD = 2 * LOOPS_PER_GAME_SECOND
-_HELP_DELAY = _HELP_PERIOD // 2  # Fitted: the mean wait for a call that is made once a period.
 _FLIGHT = 4.0  # How far an idle worker runs from an attacker.
 
 
@@ -68,11 +68,18 @@ def bury_the_dead(game: Game) -> None:
             if unit.status == Status.dying:
                 game.dying -= 1
                 game.players[unit.owner].lost[unit.kind] += 1
-                if unit.hit_by_enemy:
+                if unit.last_hit_by and unit.owner != NEUTRAL:
                     _credit_kill(game, unit)
                 if type_of(unit).weapon.blast_radius:
                     _explode(game, unit)
                 remove(game, unit)
+
+
+@kernel
+def heal(game: Game, unit: Unit, health: float) -> None:
+    gain = min(health, type_of(unit).health - unit.health)
+    unit.health += gain
+    game.players[unit.owner].tally.healed += gain
 
 
 @kernel
@@ -94,19 +101,27 @@ def _explode(game: Game, unit: Unit) -> None:
 
 @kernel
 def _hurt(game: Game, target: Unit, damage: float, by_player: int, attacker: Unit) -> None:
+    taken = min(damage, max(target.health, 0.0))
     target.health -= damage
-    hostile = is_enemy(target, by_player)
-    if hostile and is_present(attacker):
-        _raise_alarm(game, target, attacker)
+    game.players[target.owner].tally.damage_taken += taken
+    if is_enemy(target, by_player):
+        game.players[by_player].tally.damage_dealt += taken
+        alert_attack(game, target)
+        if is_present(attacker):
+            _raise_alarm(game, target, attacker)
     if target.health <= 0 or has(target, Trait.structure):  # A structure may yet burn down.
-        target.hit_by_enemy = hostile
+        target.last_hit_by = 1 << by_player
     if target.health <= 0:
         kill(game, target)
 
 
 @kernel
 def _credit_kill(game: Game, unit: Unit) -> None:
+    if unit.last_hit_by >> unit.owner & 1:
+        game.players[unit.owner].tally.killed_own[unit.kind] += 1
+        return
     tally = game.players[1 - unit.owner].tally
+    tally.killed[unit.kind] += 1
     if has(unit, Trait.structure):
         tally.killed_value_structures += value_of(unit.kind)
     else:
@@ -129,7 +144,7 @@ def _raise_alarm(game: Game, target: Unit, attacker: Unit) -> None:
         target.may_call_at = game.loop + _HELP_PERIOD
         for friend in game.units[1 : game.slots]:
             if is_own(friend, target.owner) and gap(friend, target) <= _HELP_RADIUS:
-                _provoke(friend, attacker, game.loop + _HELP_DELAY)
+                _provoke(friend, attacker, game.loop + game.dynamics.help_delay)
 
 
 @kernel

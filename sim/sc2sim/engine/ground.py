@@ -109,10 +109,11 @@ def nearest_open(game: Game, x: float, y: float) -> tuple[float, float]:
 
 
 @kernel
-def _has_room(game: Game, unit: Unit, x: float, y: float) -> bool:
+def has_room(game: Game, tag: int, radius: float, x: float, y: float) -> bool:
+    """Whether a disc here would overlap no mobile unit, but for the one with this tag."""
     for other in game.units[1 : game.slots]:
-        if is_present(other) and is_mobile(other) and other.tag != unit.tag:
-            room = type_of(unit).radius + type_of(other).radius
+        if is_present(other) and is_mobile(other) and other.tag != tag:
+            room = radius + type_of(other).radius
             if abs(other.x - x) < room and distance(other, x, y) < room:
                 return False
     return True
@@ -128,9 +129,8 @@ def put_down(game: Game, unit: Unit, x: float, y: float) -> None:
         near_x, near_y = clamp_to_playable(
             game, x + reach * math.cos(angle), y + reach * math.sin(angle)
         )
-        if is_clear(game, x, y, near_x, near_y, OBSTACLES) and _has_room(
-            game, unit, near_x, near_y
-        ):
+        is_reached = is_clear(game, x, y, near_x, near_y, OBSTACLES)
+        if is_reached and has_room(game, unit.tag, type_of(unit).radius, near_x, near_y):
             unit.x, unit.y = near_x, near_y
             break
     unit.post_x, unit.post_y = unit.x, unit.y

@@ -5,6 +5,7 @@ from sc2sim.engine.ground import is_open, put_down
 from sc2sim.engine.ledger import collect
 from sc2sim.engine.lifecycle import kill
 from sc2sim.engine.movement import CONTACT, approach
+from sc2sim.engine.notices import alert
 from sc2sim.engine.orders import finish_order, set_order, start_afresh
 from sc2sim.engine.state import Game, Status, Unit
 from sc2sim.engine.units import (
@@ -20,12 +21,12 @@ from sc2sim.engine.units import (
 )
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Ability, Kind
+from sc2sim.rules.messages import Alert
 from sc2sim.rules.units import Trait
 
 SEARCH_RADIUS = 10.0
 
 _RETURN_DELAY = 0.5 * LOOPS_PER_GAME_SECOND  # Spent at a mineral field after the harvest.
-_TURNAROUND = 8  # Spent at the Command Center. Fitted to the recorded income.
 
 
 @kernel
@@ -144,6 +145,8 @@ def _dig(game: Game, worker: Unit, resource: Unit) -> None:
         deposit = deposit_of(game, resource)
         worker.cargo, worker.cargo_is_gas = min(kind.harvest_amount, deposit.contents), is_gas
         deposit.contents -= worker.cargo
+        if deposit.contents == 0 and worker.cargo:
+            alert(game, worker.owner, Alert.VespeneExhausted if is_gas else Alert.MineralsExhausted)
         if deposit.contents == 0 and not is_gas:
             kill(game, resource)
     if worker.work >= kind.harvest_time + (0 if is_gas else _RETURN_DELAY):
@@ -196,7 +199,7 @@ def return_cargo(game: Game, worker: Unit) -> None:
         collect(game.players[worker.owner], worker.cargo - gas, gas)
         worker.cargo = 0
         worker.work += 1
-        if worker.work > _TURNAROUND:
+        if worker.work > game.dynamics.unloading:
             _go_back(game, worker, town_hall)
 
 

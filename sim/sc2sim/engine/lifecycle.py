@@ -2,6 +2,7 @@
 
 from sc2sim.engine.ground import clamp_to_playable, is_open, mark_footprint, put_down, snap
 from sc2sim.engine.ledger import value_of
+from sc2sim.engine.listing import enlist
 from sc2sim.engine.orders import drop_orders
 from sc2sim.engine.state import MAX_UNITS, NEUTRAL, Game, Status, Unit
 from sc2sim.engine.units import SLOT_SHIFT, find, has, is_mobile, is_present, type_of
@@ -23,7 +24,9 @@ def found(game: Game, kind: int, owner: int, x: float, y: float) -> Unit:
         slot += 1
     if slot == MAX_UNITS:
         return game.units[0]
-    game.slots = max(game.slots, slot + 1)
+    if slot == game.slots:
+        game.slots += 1
+        enlist(game, slot)
     game.serial = game.serial % _SERIALS + 1
     game.units[slot] = _BLANK[0]
     unit = game.units[slot]
@@ -64,6 +67,7 @@ def complete(game: Game, unit: Unit) -> None:
     player = game.players[unit.owner]
     unit.progress = 1
     player.owned[unit.kind] += 1
+    player.tally.made[unit.kind] += 1
     player.supply_used += type_of(unit).supply
     player.supply_provided += type_of(unit).supply_provided
     if has(unit, Trait.structure):

@@ -3,10 +3,11 @@
 from sc2sim.engine.collisions import separate
 from sc2sim.engine.combat import attack, fight
 from sc2sim.engine.construction import build, look_for_repairs, repair
-from sc2sim.engine.damage import bury_the_dead, land_missiles
+from sc2sim.engine.damage import bury_the_dead, heal, land_missiles
 from sc2sim.engine.ground import nearest_open
 from sc2sim.engine.harvest import gather, return_cargo
 from sc2sim.engine.ledger import sample_income
+from sc2sim.engine.listing import RELISTING_PERIOD, relist
 from sc2sim.engine.movement import CONTACT, approach, is_stuck, walk_to
 from sc2sim.engine.orders import finish_order, start_afresh
 from sc2sim.engine.production import run_structure
@@ -41,13 +42,16 @@ def run_loop(game: Game) -> None:
         separate(game)
     if game.loop % VISION_PERIOD == 0:
         update_vision(game)
+    if game.loop % RELISTING_PERIOD == 0:
+        relist(game)
     sample_income(game)
 
 
 @kernel
 def _run_mobile(game: Game, unit: Unit) -> None:
     kind = type_of(unit)
-    unit.health = min(unit.health + kind.regeneration, kind.health)
+    if kind.regeneration:
+        heal(game, unit, kind.regeneration)
     if unit.cooldown > 0:
         unit.cooldown -= 1
     unit.moved = unit.planted = False

@@ -2,7 +2,6 @@
 
 import math
 
-from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.engine.ground import clamp_to_playable, slide
 from sc2sim.engine.paths import plan
 from sc2sim.engine.state import Game, Unit
@@ -11,8 +10,6 @@ from sc2sim.jit import kernel
 
 CONTACT = 0.05  # A gap this small counts as touching.
 
-_TURN = math.radians(999.84) / LOOPS_PER_GAME_SECOND
-_TURN_COS, _TURN_SIN = math.cos(_TURN), math.sin(_TURN)
 _ARRIVED = 0.01
 _AT_WAYPOINT = 0.25
 _REPLAN_PERIOD = 16
@@ -21,20 +18,20 @@ _HEADWAY = 0.5
 
 
 @kernel
-def turn_toward(unit: Unit, x: float, y: float) -> bool:
+def turn_toward(game: Game, unit: Unit, x: float, y: float) -> bool:
     """Turns as far as one loop allows. True once it faces the point."""
     span = distance(unit, x, y)
-    return span < _ARRIVED or _turn(unit, (x - unit.x) / span, (y - unit.y) / span)
+    return span < _ARRIVED or _turn(game, unit, (x - unit.x) / span, (y - unit.y) / span)
 
 
 @kernel
-def _turn(unit: Unit, to_x: float, to_y: float) -> bool:
-    x, y = unit.heading_x, unit.heading_y
-    if x * to_x + y * to_y >= _TURN_COS:
+def _turn(game: Game, unit: Unit, to_x: float, to_y: float) -> bool:
+    x, y, cosine = unit.heading_x, unit.heading_y, game.dynamics.turn_cos
+    if x * to_x + y * to_y >= cosine:
         unit.heading_x, unit.heading_y = to_x, to_y
         return True
-    sine = _TURN_SIN if x * to_y >= y * to_x else -_TURN_SIN
-    unit.heading_x, unit.heading_y = x * _TURN_COS - y * sine, x * sine + y * _TURN_COS
+    sine = game.dynamics.turn_sin * (1 if x * to_y >= y * to_x else -1)
+    unit.heading_x, unit.heading_y = x * cosine - y * sine, x * sine + y * cosine
     return False
 
 
@@ -47,14 +44,14 @@ def _step(game: Game, unit: Unit, x: float, y: float, target: Unit, room_to_stop
         unit.replan_at = game.loop + _REPLAN_PERIOD
     if unit.detouring:
         x, y = unit.waypoint_x, unit.waypoint_y
-    kind = type_of(unit)
-    unit.speed = min(unit.speed + kind.acceleration, kind.speed)
-    if unit.speed**2 > 2 * kind.acceleration * room_to_stop:
-        unit.speed = math.sqrt(2 * kind.acceleration * room_to_stop)
+    acceleration = type_of(unit).acceleration * game.dynamics.acceleration
+    unit.speed = min(unit.speed + acceleration, type_of(unit).speed)
+    if unit.speed**2 > 2 * acceleration * room_to_stop:
+        unit.speed = math.sqrt(2 * acceleration * room_to_stop)
     span = distance(unit, x, y)
     if span > 0:
         toward_x, toward_y = (x - unit.x) / span, (y - unit.y) / span
-        _turn(unit, toward_x, toward_y)
+        _turn(game, unit, toward_x, toward_y)
         stride = min(unit.speed, span)
         slide(game, unit, toward_x * stride, toward_y * stride)
     unit.moved = True

@@ -2,7 +2,7 @@
 
 from sc2sim.engine.ground import OBSTACLES, TERRAIN, Cells, footprint, is_clear
 from sc2sim.engine.state import FlowField, Game, Unit
-from sc2sim.engine.units import has
+from sc2sim.engine.units import has, length
 from sc2sim.jit import kernel
 from sc2sim.rules.units import Trait
 
@@ -28,6 +28,22 @@ def plan(game: Game, unit: Unit, x: float, y: float, target: Unit) -> None:
         if _extend(game, field, int(unit.x), int(unit.y), obstacles):
             _pick_waypoint(game, field, unit, obstacles)
             return
+
+
+@kernel
+def path_length(game: Game, x: float, y: float, to_x: float, to_y: float) -> float:
+    """Of the way between two open points, pulled taut. 0 if there is none."""
+    field = _field_for(game, (int(to_x), int(to_y), int(to_x) + 1, int(to_y) + 1), OBSTACLES)
+    column, row, total = int(x), int(y), 0.0
+    if not _extend(game, field, column, row, OBSTACLES):
+        return 0.0
+    while not is_clear(game, x, y, to_x, to_y, OBSTACLES) and field.steps[row, column] > 1:
+        next_column, next_row = _downhill(game, field, column, row, OBSTACLES)
+        if not is_clear(game, x, y, next_column + 0.5, next_row + 0.5, OBSTACLES):
+            total += length(column + 0.5 - x, row + 0.5 - y)
+            x, y = column + 0.5, row + 0.5
+        column, row = next_column, next_row
+    return total + length(to_x - x, to_y - y)
 
 
 @kernel

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sc2sim.records import Array, Bits, Float32, Record
 from sc2sim.rules.kinds import KIND_COUNT
+from sc2sim.rules.messages import ALERT_COUNT
 
 GRID = 96  # The longest side of a map, in cells.
 MAX_PLAYABLE = 64  # The longest side of a playable area: a row of fog is one 64-bit integer.
@@ -17,6 +18,7 @@ MAX_MISSILES = 128
 FLOW_FIELDS = 8
 BASES = 4
 INCOME_SAMPLES = 15
+KEPT_FAILURES = 16
 
 #: A unit's owner is 0 or 1, the protocol's players 1 and 2, or else this.
 NEUTRAL = 2
@@ -78,6 +80,7 @@ class Unit(Record):
     selected_by: int
     order_count: int
     work: int  # Time spent on the first order's harvest or training.
+    lacks_supply: bool  # Its training waits for supply, and the player has been told.
 
     speed: float
     heading_x: float
@@ -101,7 +104,7 @@ class Unit(Record):
     windup: int
     may_chase_at: int  # After its backswing, or once it has heard a call for help.
     scan_at: int
-    hit_by_enemy: bool  # Its last hit came from the enemy, who is credited if it dies.
+    last_hit_by: int  # One bit, for the player who is credited if it dies.
     may_call_at: int  # For help.
 
     cargo: int
@@ -163,6 +166,35 @@ class Tally(Record):
     gas_samples: Annotated[Array[int], INCOME_SAMPLES]
     mineral_rate: int
     gas_rate: int
+    damage_dealt: float
+    damage_taken: float
+    healed: float
+    made: Annotated[Array[int], KIND_COUNT]
+    killed: Annotated[Array[int], KIND_COUNT]  # Of the enemy's.
+    killed_own: Annotated[Array[int], KIND_COUNT]
+
+
+class Failure(Record):
+    tag: int
+    ability: int
+    refusal: int
+
+
+class Notices(Record):
+    """All that a player has been told in this episode. A reader keeps track of what is new."""
+
+    alerts: Annotated[Array[int], ALERT_COUNT]  # How many of each.
+    next_alarm_at: Annotated[Array[int], 2]  # For units, and for structures.
+    failure_count: int
+    failures: Annotated[Array[Failure], KEPT_FAILURES]  # The latest, as a ring.
+
+
+class DelayedOrder(Record):
+    """An order for the selected units that has yet to reach them."""
+
+    order: Order
+    queued: bool
+    due_at: int
 
 
 class Bot(Record):
@@ -192,9 +224,27 @@ class Player(Record):
     owned: Annotated[Array[int], KIND_COUNT]  # Finished ones.
     lost: Annotated[Array[int], KIND_COUNT]
     tally: Tally
+    notices: Notices
+    delayed: DelayedOrder
     bot: Bot
     visible: Annotated[Array[Bits], GRID]  # By y; bit 0 is the playable area's left edge.
     explored: Annotated[Array[Bits], GRID]
+
+
+class Dynamics(Record):
+    """One episode's values for the rules that we are unsure of."""
+
+    extra_cooldown: float  # Added to each weapon's period.
+    extra_windup: float  # Added to its damage point, before that is rounded down.
+    scan_period: int  # Between a unit's looks for a target.
+    help_delay: int  # Until neighbours answer a call for help.
+    acceleration: float  # A factor.
+    turn_cos: float  # Of the widest turn in one loop.
+    turn_sin: float
+    most_push: float  # How far two units that overlap are parted in one loop.
+    unloading: int  # A worker's pause at the Command Center.
+    order_delay: int  # From a click to its effect, beyond the one loop that it always takes.
+    relisting_period: float
 
 
 class Setup(Record):
@@ -204,9 +254,12 @@ class Setup(Record):
     seed: Bits
     episode: int  # The next to start, counted from 0.
     levels: Annotated[Array[int], 2]  # Each seat's bot in the next episode; 0 for an agent.
+    draw: int  # How each episode's dynamics are drawn.
     width: int
     height: int
-    playable: Box
+    playable: Box  # Where units can walk.
+    buildable: Box
+    revealed: Box  # Outside it, the visibility layer is always 0.
     melee: bool
     fog: bool
     time_limit: int  # 0 for none.
@@ -219,10 +272,12 @@ class Setup(Record):
 
 class Game(Record):
     setup: Setup
+    dynamics: Dynamics
     loop: int
     over: bool
     score: int  # A minigame's own.
     chance: Annotated[int, np.uint64]
+    listing_chance: Annotated[int, np.uint64]
     slots: int  # No unit lies past so many slots. Slot 0 stays free, and stands for "no unit".
     serial: int
     dying: int
@@ -231,6 +286,7 @@ class Game(Record):
     missile_count: int
     players: Annotated[Array[Player], 3]
     units: Annotated[Array[Unit], MAX_UNITS]
+    listing: Annotated[Array[int], MAX_UNITS]  # The slots from 1 on, in the order shown to players.
     missiles: Annotated[Array[Missile], MAX_MISSILES]
     ground: Annotated[NDArray[np.uint8], (GRID, GRID)]  # By [y, x], as is the next.
     elevation: Annotated[NDArray[np.uint8], (GRID, GRID)]  # As the height_map layer shows it.

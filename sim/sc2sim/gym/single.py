@@ -12,7 +12,7 @@ from sc2sim.gym.vector import Info, SimVectorEnv
 
 
 class SimEnv(Env[Arrays, ArrayLike]):
-    """`options` are `interface`, `step_mul`, `opponent` and `reward`, as for a `Batch`."""
+    """`options` are a `Batch`'s `interface`, `step_mul`, `opponent`, `reward` and `dynamics`."""
 
     def __init__(self, map: str, render_mode: None = None, **options: Any) -> None:
         if render_mode is not None:

@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from sc2sim.batch import Batch
-from sc2sim.catalog import game_seeds
+from sc2sim.catalog import Dynamics, game_seeds
 from sc2sim.gym.spaces import Arrays, action_space, arrays_of, observation_space, row_of
 from sc2sim.interface import Interface
 
@@ -33,6 +33,7 @@ class SimVectorEnv(VectorEnv):
         step_mul: int = 8,
         opponent: str = "very_easy",
         reward: Literal["score", "win_loss"] = "score",
+        dynamics: Dynamics = "nominal",
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
     ) -> None:
@@ -45,6 +46,7 @@ class SimVectorEnv(VectorEnv):
             seed=np.random.SeedSequence().generate_state(num_envs).tolist(),
             opponent=opponent,
             reward=reward,
+            dynamics=dynamics,
         )
         if self._batch.seats > 1:
             raise ValueError("Gymnasium has one agent in a game, so opponent must be a bot's level")

@@ -1,16 +1,18 @@
 """What is fixed about a map: its ground, camera, fog and command cards."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2sim.engine.state import GRID, Game, Ground
+from sc2sim.engine.state import GRID, Box, Game, Ground
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import UNIT_TYPES
 
 Grid = NDArray[np.uint8]
+Region = tuple[float, float, float, float]  # Left, bottom, right, top.
 
 
 def flat_terrain() -> tuple[Grid, Grid]:
@@ -25,7 +27,8 @@ class Layout:
     """The defaults are those of the small minigames."""
 
     size: tuple[int, int] = (64, 64)
-    playable: tuple[int, int, int, int] = (22, 20, 44, 36)  # Left, bottom, right, top.
+    playable: Region = (22, 20, 44, 36)
+    revealed: Region | None = None  # Where that isn't all of the playable area.
     camera: tuple[float, float] = (33, 25)
     camera_locked: bool = True
     fog: bool = False
@@ -36,7 +39,11 @@ class Layout:
     def lay_out(self, game: Game) -> None:
         setup, area = game.setup, game.setup.playable
         setup.width, setup.height = self.size
-        area.left, area.bottom, area.right, area.top = self.playable
+        left, bottom, right, top = self.playable
+        _fill(area, self.playable)
+        _fill(setup.revealed, self.revealed or self.playable)
+        # A structure may cover any cell into which the playable area reaches.
+        _fill(setup.buildable, (int(left), int(bottom), math.ceil(right), math.ceil(top)))
         setup.camera_x, setup.camera_y = self.camera
         setup.camera_locked, setup.fog, setup.melee = self.camera_locked, self.fog, self.melee
         for kind in Kind:
@@ -48,3 +55,7 @@ class Layout:
         game.ground[inside] = ground[inside]
         high = (ground[:, area.left : area.right] & Ground.high != 0).astype(np.int64)
         setup.high_ground[:] = (high << np.arange(high.shape[1])).sum(axis=1)
+
+
+def _fill(box: Box, region: Region) -> None:
+    box.left, box.bottom, box.right, box.top = map(round, region)

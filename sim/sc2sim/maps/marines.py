@@ -1,16 +1,18 @@
 """BuildMarines: a point for each Marine trained, with command cards cut down to that end."""
 
+from dataclasses import replace
+
+from sc2sim.engine.commands import set_rally
 from sc2sim.engine.orders import add_order
 from sc2sim.engine.state import Game
 from sc2sim.jit import kernel
-from sc2sim.maps.layout import Layout
-from sc2sim.maps.outpost import CAMERA, PLAYABLE, lay_minerals, settle
+from sc2sim.maps import outpost
+from sc2sim.maps.outpost import lay_minerals, settle
 from sc2sim.maps.scripting import AGENT
 from sc2sim.rules.kinds import Ability, Kind, card
 
-LAYOUT = Layout(
-    playable=PLAYABLE,
-    camera=CAMERA,
+LAYOUT = replace(
+    outpost.LAYOUT,
     cards={
         Kind.scv: card(
             Ability.smart,
@@ -36,6 +38,8 @@ def start(game: Game) -> None:
             add_order(
                 game, unit, Ability.gather, first_field.tag, first_field.x, first_field.y, False
             )
+        elif unit.kind == Kind.command_center:
+            set_rally(unit, first_field, first_field.x, first_field.y)
 
 
 @kernel

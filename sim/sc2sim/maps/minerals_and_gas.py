@@ -3,12 +3,12 @@
 from sc2sim.engine.lifecycle import create
 from sc2sim.engine.state import NEUTRAL, Game
 from sc2sim.jit import kernel
-from sc2sim.maps.layout import Layout
-from sc2sim.maps.outpost import CAMERA, PLAYABLE, lay_minerals, settle
+from sc2sim.maps import outpost
+from sc2sim.maps.outpost import lay_minerals, settle
 from sc2sim.maps.scripting import AGENT
 from sc2sim.rules.kinds import Kind
 
-LAYOUT = Layout(playable=PLAYABLE, camera=CAMERA)
+LAYOUT = outpost.LAYOUT
 
 _GEYSERS = ((26.5, 34.5), (26.5, 20.5), (39.5, 34.5), (39.5, 20.5))
 _GEYSER_CONTENTS = 2000

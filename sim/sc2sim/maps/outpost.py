@@ -4,11 +4,13 @@ from sc2sim.engine.chance import choice
 from sc2sim.engine.lifecycle import create
 from sc2sim.engine.state import NEUTRAL, Game
 from sc2sim.jit import kernel
-from sc2sim.maps.scripting import AGENT
+from sc2sim.maps.layout import Layout
+from sc2sim.maps.scripting import AGENT, SMALL_FIELD
 from sc2sim.rules.kinds import Kind
 
-PLAYABLE = (20, 19, 46, 37)
-CAMERA = (32.936, 24.998)
+LAYOUT = Layout(
+    playable=(19.936, 18.998, 45.936, 36.998), revealed=SMALL_FIELD, camera=(32.936, 24.998)
+)
 MIDDLE_X = 33.0
 
 _FIELDS = (

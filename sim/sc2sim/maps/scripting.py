@@ -4,12 +4,11 @@ from sc2sim.engine.chance import uniform
 from sc2sim.engine.state import Game
 from sc2sim.engine.units import distance, is_own, is_present
 from sc2sim.jit import kernel
+from sc2sim.maps.layout import Region
 from sc2sim.rules.kinds import Kind
 
 AGENT, ENEMY = 0, 1
 VICTORY, TIE, DEFEAT = 1, 0, -1
-
-Region = tuple[float, float, float, float]  # Left, bottom, right, top.
 
 SMALL_FIELD = (22.0, 20.0, 44.0, 36.0)
 

@@ -1,9 +1,12 @@
 """Simple64: two players, four bases. Whoever has no structure left has lost."""
 
+from statistics import fmean
+
 from sc2sim.engine.chance import choice
+from sc2sim.engine.commands import set_rally
 from sc2sim.engine.harvest import quietest_field
 from sc2sim.engine.lifecycle import create
-from sc2sim.engine.orders import add_order, set_order
+from sc2sim.engine.orders import add_order
 from sc2sim.engine.state import BASES, NEUTRAL, Game
 from sc2sim.jit import kernel
 from sc2sim.maps.layout import Layout
@@ -38,6 +41,8 @@ _WORKERS = (
     (25.5, 57.5), (25.5, 58.5), (25.5, 59.5), (25.5, 60.5), (25.5, 61.5), (25.5, 62.5),
     (25.5, 63.5), (26.5, 63.5), (27.5, 63.5), (28.5, 63.5), (29.5, 63.5), (30.5, 63.5),
 )  # fmt: skip
+_FIRST_CAMERA = (fmean(x for x, _ in _WORKERS), fmean(y for _, y in _WORKERS))
+_FIRST_RALLY = _LARGE_FIELDS[2]  # In the middle of the mineral line.
 
 
 @kernel
@@ -82,11 +87,14 @@ def _settle(game: Game, owner: int, south: int) -> None:
         base = player.bot.bases[index]
         base.x, base.y = _turned(TOWN_SITES[index], south)
     home = player.bot.bases[0]
-    player.camera_x, player.camera_y = home.x, home.y
+    player.camera_x, player.camera_y = _turned(_FIRST_CAMERA, south)
     town_hall = create(game, Kind.command_center, owner, home.x, home.y)
     for point in _WORKERS:
         x, y = _turned(point, south)
         worker = create(game, Kind.scv, owner, x, y)
         field = quietest_field(game, worker, x, y)
         add_order(game, worker, Ability.gather, field.tag, field.x, field.y, False)
-        set_order(town_hall.rally, Ability.smart, field.tag, field.x, field.y)
+    x, y = _turned(_FIRST_RALLY, south)
+    for field in game.units[1 : game.slots]:
+        if (field.x, field.y) == (x, y):
+            set_rally(town_hall, field, x, y)

@@ -7,12 +7,11 @@ from sc2sim.engine.lifecycle import create
 from sc2sim.engine.state import Game
 from sc2sim.engine.units import length
 from sc2sim.jit import kernel
-from sc2sim.maps.layout import Layout
+from sc2sim.maps.layout import Layout, Region
 from sc2sim.maps.scripting import (
     AGENT,
     ENEMY,
     MAX_DRAWS,
-    Region,
     end_if_no_marines,
     is_any_within,
     random_point,

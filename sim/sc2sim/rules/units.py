@@ -32,6 +32,7 @@ class Weapon(Record):
     backswing: float  # After the shot, until the unit will move of its own accord.
     missile_speed: float  # 0 hits at once.
     blast_radius: float  # Above 0, the unit attacks by exploding, which it also does when killed.
+    hits_air: bool
 
 
 class UnitType(Record):
@@ -93,7 +94,7 @@ UNIT_TYPES = UnitType.table({
         minerals=50, supply=1, build_time=400, made_by=Ability.train_marine,
         weapon=Weapon(
             damage=6, range=5, scan_range=5.5, period=0.8608 * SECOND, damage_point=0.05 * SECOND,
-            backswing=0.75 * SECOND,
+            backswing=0.75 * SECOND, hits_air=True,
         ),
     ),
     Kind.marauder: UnitType(

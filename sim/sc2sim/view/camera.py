@@ -7,6 +7,9 @@ from sc2sim.engine.state import Game
 from sc2sim.engine.units import clamp
 from sc2sim.jit import kernel
 
+LARGEST_SIDE = 2048
+CAMERA_WIDTHS = (1, 256)
+
 _SIDE_MARGIN, _END_MARGIN = 12.0, 4.0  # The camera's centre keeps so far inside the playable area.
 
 
@@ -18,6 +21,12 @@ class Viewport(NamedTuple):
     minimap_width: int
     minimap_height: int
     camera_width: float = 24.0  # World units along the screen's shorter side.
+
+    @property
+    def is_possible(self) -> bool:
+        *sides, width = self
+        narrowest, widest = CAMERA_WIDTHS
+        return min(sides) >= 1 and max(sides) <= LARGEST_SIDE and narrowest <= width <= widest
 
 
 class Frame(NamedTuple):

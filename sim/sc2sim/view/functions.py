@@ -12,6 +12,7 @@ from sc2sim.jit import kernel
 from sc2sim.records import Array, Record
 from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim
 from sc2sim.rules.kinds import KIND_COUNT, Ability
+from sc2sim.rules.messages import Refusal
 from sc2sim.rules.units import UNIT_TYPES, Trait
 from sc2sim.view import clicks, selection
 from sc2sim.view.camera import Viewport, has_pixel, minimap_frame, screen_frame
@@ -58,6 +59,8 @@ def _call_of(function: Function) -> Call | None:
 
 
 _OFFERED = [call for call in map(_call_of, FUNCTIONS) if call]
+#: The name of the function that uses an ability in a way, where there is one.
+FUNCTION_NAMES = {(call.ability, call.way): FUNCTIONS[call.function].name for call in _OFFERED}
 _ABILITY_CALLS = Call.table(dict(enumerate(_OFFERED)))
 _CALLS_BY_FUNCTION = Call.table({len(FUNCTIONS) - 1: Call()} | {c.function: c for c in _OFFERED})
 
@@ -101,37 +104,39 @@ def fill_available(
 
 
 @kernel
-def call_function(game: Game, player: int, viewport: Viewport, action: NDArray[np.int32]) -> None:
-    """Does nothing if the function is unavailable or one of its arguments is out of range."""
+def call_function(game: Game, player: int, viewport: Viewport, action: NDArray[np.int32]) -> int:
+    """Returns a `Refusal`. An unavailable function or an argument out of range does nothing."""
     function = action[Action.function]
     if not 0 < function < len(_CHOICES):
-        return
+        return Refusal.NotSupported if function else Refusal.Success
     for column in range(len(action)):
         if _CHOICES[function, column] and not 0 <= action[column] < _CHOICES[function, column]:
-            return
+            return Refusal.Error
+    clicks.deliver_order(game, player)  # It is for the selection as it is now.
     if _CALLS_BY_FUNCTION[function].ability:
-        _use_ability(game, player, viewport, action)
-    else:
-        _use_interface(game, player, viewport, action)
+        return _use_ability(game, player, viewport, action)
+    _use_interface(game, player, viewport, action)
+    return Refusal.Success
 
 
 @kernel
-def _use_ability(game: Game, player: int, viewport: Viewport, action: NDArray[np.int32]) -> None:
+def _use_ability(game: Game, player: int, viewport: Viewport, action: NDArray[np.int32]) -> int:
     call, queued = _CALLS_BY_FUNCTION[action[Action.function]], action[Action.queued] != 0
     if call.way == Way.quick:
-        clicks.command_selection(game, player, call.ability, 0, 0.0, 0.0, queued)
-    elif call.way == Way.screen:
+        return clicks.command_selection(game, player, call.ability, 0, 0.0, 0.0, queued)
+    if call.way == Way.screen:
         screen = screen_frame(game, player, viewport)
         x, y = action[Action.screen_x], action[Action.screen_y]
-        clicks.command_on_screen(game, player, screen, call.ability, x, y, queued)
-    elif call.way == Way.minimap:
+        return clicks.command_on_screen(game, player, screen, call.ability, x, y, queued)
+    if call.way == Way.minimap:
         minimap = minimap_frame(game, viewport)
         x, y = action[Action.minimap_x], action[Action.minimap_y]
-        clicks.command_on_minimap(game, player, minimap, call.ability, x, y, queued)
-    else:
-        selected = game.crew[: list_selection(game, player, game.crew)]
-        if available_abilities(game, player, selected) >> Ability.repair & 1:
-            clicks.toggle_auto_repair(game, player)
+        return clicks.command_on_minimap(game, player, minimap, call.ability, x, y, queued)
+    selected = game.crew[: list_selection(game, player, game.crew)]
+    if not available_abilities(game, player, selected) >> Ability.repair & 1:
+        return Refusal.NotSupported
+    clicks.toggle_auto_repair(game, player)
+    return Refusal.Success
 
 
 @kernel

@@ -6,8 +6,9 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2sim.engine.state import MAX_PLAYABLE, Game, Ground
-from sc2sim.engine.units import is_known, type_of
+from sc2sim.engine.orders import product_of
+from sc2sim.engine.state import MAX_PLAYABLE, Game, Ground, Unit
+from sc2sim.engine.units import is_known, is_mobile, is_own, type_of
 from sc2sim.jit import kernel
 from sc2sim.records import Array
 from sc2sim.rules.units import UNIT_TYPES
@@ -41,6 +42,8 @@ class Layer(IntEnum):
     unit_hit_points_ratio = auto()
     active = auto()
     build_progress = auto()
+    buffs = auto()
+    placeholder = auto()
     unit_density = auto()
     unit_density_aa = auto()
     blank = auto()
@@ -53,9 +56,10 @@ def _by_name(drawn: str, blank: str) -> dict[str, Layer]:
 #: All of pysc2's layers by name. Those that show what these maps don't have are blank.
 SCREEN_LAYERS = _by_name(
     drawn="height_map visibility_map player_id player_relative unit_type selected unit_hit_points "
-    "unit_hit_points_ratio unit_density unit_density_aa active build_progress pathable buildable",
+    "unit_hit_points_ratio unit_density unit_density_aa active build_progress pathable buildable "
+    "buffs placeholder",
     blank="creep power unit_energy unit_energy_ratio unit_shields unit_shields_ratio effects "
-    "hallucinations cloaked blip buffs buff_duration placeholder",
+    "hallucinations cloaked blip buff_duration",
 )
 MINIMAP_LAYERS = _by_name(
     drawn="height_map visibility_map camera player_id player_relative selected pathable buildable",
@@ -74,7 +78,9 @@ def draw_screen(
         _draw_ground(game, player, screen, layer, image)
         return
     _clear(image)
-    if layer == Layer.blank:
+    if layer == Layer.placeholder:
+        _draw_placeholders(game, player, screen, image)
+    if layer == Layer.placeholder or layer == Layer.blank:
         return
     for depth in range(DEPTHS):
         for unit in sightings:
@@ -102,16 +108,29 @@ def draw_minimap(
             for unit in game.units[1 : game.slots]:
                 if depth_of(unit.kind) != depth or not is_known(unit, player):
                     continue
-                if layer == Layer.selected:
-                    value = int(is_selected(unit, player))
-                else:
-                    value = (
-                        player_id_of(unit)
-                        if layer == Layer.player_id
-                        else alliance_of(unit, player)
-                    )
+                value = _minimap_value(unit, player, layer)
                 if value:
                     _stamp(minimap, unit.x, unit.y, type_of(unit).radius, value, False, image)
+
+
+@kernel
+def _minimap_value(unit: Unit, player: int, layer: int) -> int:
+    if layer == Layer.selected:
+        return int(is_selected(unit, player))
+    if layer == Layer.unit_type:
+        return type_of(unit).type_id
+    return player_id_of(unit) if layer == Layer.player_id else alliance_of(unit, player)
+
+
+@kernel
+def _draw_placeholders(game: Game, player: int, screen: Frame, image: Image) -> None:
+    """The structures that the player's workers are on their way to begin."""
+    for unit in game.units[1 : game.slots]:
+        if is_own(unit, player) and is_mobile(unit):
+            for order in unit.orders[: unit.order_count]:
+                if order.paid:
+                    radius = UNIT_TYPES[product_of(order)].radius
+                    _stamp(screen, order.x, order.y, radius, 1, False, image)
 
 
 @kernel
@@ -134,6 +153,8 @@ def _value_of(unit: Sighting, layer: int) -> int:
         return int(unit.health)
     if layer == Layer.unit_hit_points_ratio:
         return health_ratio(unit)
+    if layer == Layer.buffs:
+        return unit.buff
     if layer == Layer.active:
         return int(unit.is_active)
     if layer == Layer.build_progress:
@@ -177,7 +198,9 @@ def _pixels_between(start: float, end: float, count: int) -> range:
 
 @kernel
 def _draw_camera(minimap: Frame, screen: Frame, image: Image) -> None:
+    """The real game rounds the rectangle's left edge down, and its top to the nearest pixel."""
     left, top = to_pixels(minimap, screen.left, screen.top)
+    left, top = math.floor(left + _NUDGE), math.floor(top + 0.5 + _NUDGE)
     shrink = minimap.scale / screen.scale
     for row in _pixels_between(top, top + screen.height * shrink, minimap.height):
         for column in _pixels_between(left, left + screen.width * shrink, minimap.width):
@@ -187,7 +210,7 @@ def _draw_camera(minimap: Frame, screen: Frame, image: Image) -> None:
 @kernel
 def _draw_ground(game: Game, player: int, frame: Frame, layer: int, image: Image) -> None:
     """Shows at each pixel the cell under its centre. Beyond the map, or its fog, there is 0."""
-    area = game.setup.playable
+    area = game.setup.revealed
     left, bottom, right, top = 0, 0, game.setup.width, game.setup.height
     if layer == Layer.visibility_map:
         left, bottom, right, top = area.left, area.bottom, area.right, area.top

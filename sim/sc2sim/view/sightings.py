@@ -11,12 +11,13 @@ from sc2sim.engine.units import find, has, is_known, is_seen, type_of
 from sc2sim.interface import Alliance
 from sc2sim.jit import kernel
 from sc2sim.records import Array, Float32, Record
-from sc2sim.rules.kinds import Kind
+from sc2sim.rules.kinds import Ability, Kind
 from sc2sim.rules.units import UNIT_TYPES, Trait
 from sc2sim.view.camera import Frame, shows
 
 NEUTRAL_PLAYER_ID = 16
 DEPTHS = 3
+CARRYING_MINERALS, CARRYING_GAS = 271, 273
 
 
 class Display(IntEnum):
@@ -46,6 +47,7 @@ class Sighting(Record):
     mineral_contents: int
     vespene_contents: int
     addon_tag: int
+    buff: int  # The protocol's id. Only a worker's load is one.
 
     # Of the player's own units only.
     weapon_cooldown: Float32
@@ -94,17 +96,19 @@ def health_ratio(unit: Sighting) -> int:
 def list_sightings(
     game: Game, player: int, screen: Frame, on_screen_only: bool, sightings: Array[Sighting]
 ) -> int:
-    """Fills in the units in the order of their slots, and returns how many there are."""
+    """Fills in the snapshots and then the units in sight, and returns how many there are."""
     count = 0
-    for unit in game.units[1 : game.slots]:
-        if not is_known(unit, player):
-            continue
-        on_screen = shows(screen, unit.x, unit.y, type_of(unit).radius)
-        if on_screen or not on_screen_only:
-            sightings[count] = _BLANK[0]
-            sightings[count].is_on_screen = on_screen
-            _describe(game, player, unit, sightings[count])
-            count += 1
+    for in_sight in range(2):
+        for slot in game.listing[1 : game.slots]:
+            unit = game.units[slot]
+            if is_seen(unit, player) != in_sight or not is_known(unit, player):
+                continue
+            on_screen = shows(screen, unit.x, unit.y, type_of(unit).radius)
+            if on_screen or not on_screen_only:
+                sightings[count] = _BLANK[0]
+                sightings[count].is_on_screen = on_screen
+                _describe(game, player, unit, sightings[count])
+                count += 1
     return count
 
 
@@ -120,7 +124,9 @@ def _describe(game: Game, player: int, unit: Unit, sighting: Sighting) -> None:
     sighting.display, sighting.build_progress = Display.visible, unit.progress
     sighting.is_selected = is_selected(unit, player)
     sighting.health, sighting.health_max = unit.health, type_of(unit).health
-    if has(unit, Trait.minerals):
+    if unit.cargo:
+        sighting.buff = CARRYING_GAS if unit.cargo_is_gas else CARRYING_MINERALS
+    elif has(unit, Trait.minerals):
         sighting.mineral_contents = unit.contents
     elif unit.kind == Kind.barracks:
         sighting.addon_tag = unit.partner if is_seen(find(game, unit.partner), player) else 0
@@ -133,7 +139,10 @@ def _describe(game: Game, player: int, unit: Unit, sighting: Sighting) -> None:
 @kernel
 def _describe_own(game: Game, unit: Unit, sighting: Sighting) -> None:
     sighting.weapon_cooldown = max(unit.cooldown, 0.0)
-    sighting.order_count, sighting.is_active = unit.order_count, unit.order_count > 0
+    sighting.order_count = unit.order_count
+    if unit.victim and not unit.order_count:  # A target that it picked itself shows as an order.
+        sighting.order_count, sighting.order_ability = 1, Ability.attack
+    sighting.is_active = sighting.order_count > 0
     if unit.order_count:
         sighting.order_ability = unit.orders[0].ability
         if has(unit, Trait.structure):

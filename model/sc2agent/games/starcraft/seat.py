@@ -1,16 +1,15 @@
 """One row of the batch, and the game processes that serve it one after another."""
 
 import logging
-from datetime import UTC, datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.errors import AcademyError, BadInputError
+from sc2agent.games.replays import save_replay
 from sc2agent.games.starcraft.messages import Act, Begin, Refusal, Turn
 from sc2agent.games.starcraft.worker import GameFailedError, Worker
 from sc2agent.settings import GameSpec
-from sc2agent.storage import StorageError, open_storage
 from sc2sim.catalog import episode_seed
 from sc2sim.interface import Interface
 
@@ -39,8 +38,8 @@ class Seat:
         if self._worker is None:
             self._worker, self._episodes_at_launch = Worker(), self._episodes
         seed = episode_seed(self._first_seed, self._episodes)
-        save_replay = spec.replays is not None and self._episodes % spec.replay_episodes == 0
-        order = Begin(spec, self._interface, seed, save_replay, self.opponent)
+        is_saved = spec.replays is not None and self._episodes % spec.replay_episodes == 0
+        order = Begin(spec, self._interface, seed, is_saved, self.opponent)
         self._worker.ask(order, spec.launch_seconds)
         self._episodes += 1
 
@@ -61,8 +60,11 @@ class Seat:
             raise BadInputError(f"The game refuses to play {self._spec.map}: {answer.reason}")
         if answer.ended or answer.cut_short:
             self._failures = 0
-        if self._spec.replays and answer.replay is not None:
-            self._save_replay(self._spec.replays, answer.replay, answer.game_version)
+        if self._spec.replays and answer.replay:
+            seed = episode_seed(self._first_seed, self._episodes - 1)
+            save_replay(
+                self._spec.replays, answer.replay, self._spec.map, answer.game_version, seed
+            )
         return answer
 
     def close(self) -> list[str]:
@@ -78,14 +80,3 @@ class Seat:
             tries = f", in {self._failures} tries with no episode finished" * (self._failures > 1)
             raise AcademyError(f"StarCraft II {failure}{tries}.{quoted}")
         log.warning("Relaunching a game that %s.%s", failure, quoted)
-
-    def _save_replay(self, location: str, replay: bytes, version: str) -> None:
-        if not replay:
-            log.warning("No replay is saved: version %s of the game gave an empty one.", version)
-            return
-        # Only the version that made a replay can play it.
-        episode = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}_{self._first_seed:08x}_{self._episodes}"
-        try:
-            open_storage(location).write(f"{self._spec.map}_{version}_{episode}.SC2Replay", replay)
-        except StorageError as error:
-            log.warning("A replay is lost. %s", error)
