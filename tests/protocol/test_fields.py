@@ -95,6 +95,9 @@ def play_a_full_game():
     use_the_interface(client, action_ui={"control_group": {"action": 2, "control_group_index": 3}})
     use_the_interface(client, action_chat={"channel": "Broadcast", "message": "gl hf"})
     client.wait(600)
+    loaded = next(worker for worker in client.units(ids.SCV) if worker.buff_ids)
+    client.tell(loaded, ids.SMART, center)
+    client.observe()
     client.tell(barracks, ids.TRAIN_MARAUDER)
     client.tell(barracks, ids.TRAIN_MARINE)
     client.wait(500)
@@ -123,7 +126,7 @@ def play_a_full_game():
     client.tell(workers[3], ids.MOVE, near(9, 3))
     for kind in (ids.ROACH, ids.MARAUDER, ids.MARAUDER):
         client.create(kind, *near(8, -7), owner=2)
-    for _ in range(8):
+    for _ in range(14):
         client.create(ids.MARINE, *near(3, 0))
     for _ in range(40):
         client.wait(10)
@@ -133,8 +136,11 @@ def play_a_full_game():
         }
     )
     client.tell(workers[4], ids.REPAIR, center)
-    client.create(ids.ROACH, *near(0, 3.5), owner=2)
-    client.wait(200)
+    client.create(ids.TECH_LAB, *near(8, 2), owner=2)
+    client.create(ids.DEPOT, *near(25, 0))
+    client.create(ids.ROACH, *near(28, 0), owner=2)
+    client.tell(center, ids.TRAIN_SCV)  # There is no supply for it.
+    client.wait(600)
     client.ask(debug={"debug": [{"end_game": {"end_result": "Surrender"}}]})
     client.observe()
     return client
