@@ -50,6 +50,8 @@ _ATTACK_AT, _LEAST_ARMY = 9500, 15
 _GUARDED = 20.0  # Until then, it goes for an enemy this near to home.
 
 _CAMERA_SLACK = 5.0
+# A game opens on the workers, and the Barracks' plot then runs off the screen.
+_OFF_CENTRE, _SETTLED_AT = 1.4, 200
 _LOOPS_PER_HIDEOUT = 400
 
 
@@ -67,7 +69,8 @@ def _play(scene: Scene, minimap: Minimap) -> bool:
     if not town.kind:
         turn = _turn_by_presence(minimap)
     home_x, home_y = _turned(_HOME, turn)
-    if max(abs(camera_x - home_x), abs(camera_y - home_y)) > _CAMERA_SLACK:
+    is_away = max(abs(camera_x - home_x), abs(camera_y - home_y)) > _CAMERA_SLACK
+    if is_away or (scene.loop < _SETTLED_AT and abs(town.x) > _OFF_CENTRE):
         return click_minimap(scene, minimap, Call.move_camera, home_x, home_y)
     return _run_base(scene, town, turn) or _lead_army(scene, minimap, turn)
 
