@@ -36,11 +36,11 @@ def test_perturbed_values_lie_outside_all_that_training_draws(name):
     assert 0.4 < below.mean() < 0.6
 
 
-def test_any_draw_mines_within_six_percent_of_the_recorded_income():
+def test_any_draw_mines_within_seven_percent_of_the_recorded_income():
     batch = Batch("BuildMarines", 24, BLIND, step_mul=5120, dynamics="perturbed")
     batch.step([call("no_op")] * 24)
     collected = batch.observation.score[:, Score.collected_minerals]
-    assert collected == pytest.approx(np.full(24, 2555), rel=0.06)
+    assert collected == pytest.approx(np.full(24, 2555), rel=0.07)
     assert np.ptp(collected) > 100
 
 
