@@ -16,7 +16,7 @@ from sc2sim.games import advance, new_games, start_episode
 from sc2sim.interface import Interface, Observation
 from sc2sim.jit import kernel
 from sc2sim.records import Array
-from sc2sim.view.arrays import Outputs, observe
+from sc2sim.view.arrays import Outputs, keep_fixed_layers, observe
 from sc2sim.view.camera import Viewport
 from sc2sim.view.functions import call_function
 from sc2sim.view.layers import MINIMAP_LAYERS, SCREEN_LAYERS
@@ -89,6 +89,8 @@ class Batch:
             **vars(self.observation),
             screen_layers=_layer_ids("screen layer", interface.screen_layers, SCREEN_LAYERS),
             minimap_layers=_layer_ids("minimap layer", interface.minimap_layers, MINIMAP_LAYERS),
+            fixed_screen=self.observation.screen[0].copy(),
+            fixed_minimap=self.observation.minimap[0].copy(),
             sightings=Sighting.zeros(MAX_UNITS),
         )
         self._stepped = np.zeros(games, np.bool_)
@@ -96,6 +98,7 @@ class Batch:
             self.games[game].setup.draw = _look_up("dynamics", dynamics, Draw.__members__)
             self.set_opponent(game, opponent)
         self.reset()
+        keep_fixed_layers(self.games[0].setup, self._outputs)
 
     def step(self, actions: ArrayLike) -> Step:
         """Makes each seat's call, plays `step_mul` loops and fills `observation`.

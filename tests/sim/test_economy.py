@@ -100,7 +100,8 @@ def test_marauders_need_a_tech_lab_on_their_own_barracks(outpost):
         ("Build_CommandCenter_screen", 36.5, 27.5, False),  # Too near to the minerals.
         ("Build_SupplyDepot_screen", 34, 27, True),
         ("Build_SupplyDepot_screen", 33, 27, False),  # On the Command Center.
-        ("Build_SupplyDepot_screen", 33, 19, False),  # Over the edge.
+        ("Build_SupplyDepot_screen", 33, 19, True),  # Its lower half is on the rim.
+        ("Build_SupplyDepot_screen", 33, 36.9, False),  # Over the edge.
         ("Build_Refinery_screen", 39.5, 34.5, True),
         ("Build_Refinery_screen", 35.5, 33.5, False),  # No geyser.
     ],

@@ -6,8 +6,8 @@ from itertools import chain
 from typing import Self
 
 import grpc
-import numpy as np
 
+from sc2agent.alignment import aligned_empty
 from sc2agent.checkpoints import Layout
 from sc2agent.errors import AcademyError
 from sc2agent.server import wire
@@ -38,7 +38,7 @@ class RemoteSession:
     """
 
     def __init__(self, address: str, token: str, stage: str, index: int, layout: Layout) -> None:
-        self._weights = np.empty(layout.size, "<f4")
+        self._weights = aligned_empty((layout.size,), "<f4")
         self._live = Blocks(layout.size)  # As of the latest task.
         self.was_answered = False
         self.is_waiting = False  # For the server. Any thread may ask.

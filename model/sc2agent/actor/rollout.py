@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sc2agent.actor.teacher import Teacher
+from sc2agent.alignment import aligned_empty
 from sc2agent.games import Games, Step
 from sc2agent.games.scoring import finished_episodes
 from sc2agent.inference.policy import Policy, PolicyOutput, draw_uniforms
@@ -179,10 +180,10 @@ class RolloutCollector:
 
 def _stack(arrays: list[np.ndarray]) -> np.ndarray:
     """Pads with zeros where some steps have fewer units or functions."""
-    shape = max(array.shape for array in arrays)
-    if all(array.shape == shape for array in arrays):
-        return np.array(arrays)
-    stacked = np.zeros((len(arrays), *shape), arrays[0].dtype)
+    stacked = aligned_empty((len(arrays), *max(array.shape for array in arrays)), arrays[0].dtype)
     for row, array in zip(stacked, arrays, strict=True):
-        row[:, : array.shape[1]] = array
+        if array.shape == row.shape:
+            row[...] = array
+        else:
+            row[:, : array.shape[1]], row[:, array.shape[1] :] = array, 0
     return stacked

@@ -167,3 +167,13 @@ class Recorded(Chooser):
 def indices_where(condition: tf.Tensor) -> tf.Tensor:
     """[count, rank], as int32 like every other index."""
     return tf.cast(tf.where(condition), tf.int32)
+
+
+def take_rows(table: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+    """`tf.gather` of rows that all differ. Then its gradient is a gather too, which is faster."""
+
+    def gradient(by_row: tf.Tensor) -> tf.Tensor:
+        sources = tf.scatter_nd(rows[:, None], tf.range(1, tf.size(rows) + 1), tf.shape(table)[:1])
+        return tf.gather(tf.pad(by_row, ((1, 0), (0, 0))), sources)
+
+    return tf.custom_gradient(lambda table: (tf.gather(table, rows), gradient))(table)

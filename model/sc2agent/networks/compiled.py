@@ -8,7 +8,17 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
+from sc2agent.alignment import is_aligned
 from sc2agent.networks.traces import Trace, TraceCache
+
+_LEAST_SHARED_BYTES = 2**15
+
+
+def as_tensor(array: NDArray[Any]) -> tf.Tensor:
+    """Shares the array's memory where TensorFlow allows it, so the array must not change."""
+    if array.nbytes > _LEAST_SHARED_BYTES and is_aligned(array):
+        return tf.experimental.dlpack.from_dlpack(array.__dlpack__())
+    return tf.constant(array)
 
 
 class Compiled:
@@ -33,7 +43,7 @@ class Compiled:
 
     def __call__(self, *arguments: Any) -> dict[str, NDArray[Any]]:
         arrays = tf.nest.flatten(arguments)
-        tensors = [tf.constant(array) for array in arrays if array is not None]
+        tensors = [as_tensor(array) for array in arrays if array is not None]
         if tf.config.functions_run_eagerly():
             outputs = self._function(*_filled(arguments, tensors))
         else:

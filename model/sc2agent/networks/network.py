@@ -13,7 +13,7 @@ from sc2agent.encoding.encoding import Encoding, Inputs
 from sc2agent.encoding.repertoire import Repertoire
 from sc2agent.errors import BadInputError
 from sc2agent.games.protocol import NO_FUNCTION
-from sc2agent.networks.choices import Chooser, Greedy, indices_where, masked
+from sc2agent.networks.choices import Chooser, Greedy, indices_where, masked, take_rows
 from sc2agent.networks.core import LstmCore
 from sc2agent.networks.heads import ChoiceHeads
 from sc2agent.settings import NetworkSpec
@@ -148,7 +148,7 @@ class Network(keras.Model, ABC):
         for name in POINT_ARGUMENTS:
             takers = indices_where(tf.gather(TAKES[:, ARGUMENTS.index(name)], function))
             rows = takers[:, 0]
-            pixels = self.point(name, tf.gather(context, rows), seen.scene, rows, chooser)
+            pixels = self.point(name, take_rows(context, rows), seen.scene, rows, chooser)
             action.append(tf.scatter_nd(takers, pixels, (states, 2)))
         return tf.concat([*action, self.choice_heads.choose(context, function, chooser)], axis=1)
 

@@ -1,12 +1,14 @@
 """A network's weights by name, as checkpoints hold them, and flat, as they travel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import tensorflow as tf
 
 from sc2agent.checkpoints import Layout, Vector
 from sc2agent.checkpoints.layout import CRITIC
 from sc2agent.checkpoints.migration import check_fit
+from sc2agent.networks.compiled import as_tensor
 from sc2agent.networks.network import Network
 
 
@@ -29,15 +31,25 @@ class Weights:
 
     def load_dict(self, arrays: Mapping[str, Vector]) -> None:
         check_fit(self.layout, arrays)
-        self._assign(arrays)
+        for name, variable in zip(self.layout.slices, self.variables, strict=True):
+            variable.assign(arrays[name])
 
     def load_flat(self, flat: Vector) -> None:
-        self._assign(self.layout.split(flat))
+        """They may go on reading the vector, until the next is loaded."""
+        self._assign_all(as_tensor(flat))
 
-    def _assign(self, arrays: Mapping[str, Vector]) -> None:
-        """`Variable.assign` takes several times as long, and this is done for each gradient."""
-        for name, variable in zip(self.layout.slices, self.variables, strict=True):
-            tf.raw_ops.AssignVariableOp(resource=variable.handle, value=tf.constant(arrays[name]))
+    @cached_property
+    def _assign_all(self) -> Callable[[tf.Tensor], None]:
+        """This is done for each gradient, and a call for each variable would take far longer."""
+        variables, sizes = self.variables, [each.shape.num_elements() for each in self.variables]
+
+        def assign(flat: tf.Tensor) -> None:
+            for variable, part in zip(variables, tf.split(flat, sizes), strict=True):
+                variable.assign(tf.reshape(part, variable.shape), read_value=False)
+
+        return tf.function(assign, autograph=False).get_concrete_function(
+            tf.TensorSpec([sum(sizes)])
+        )
 
 
 def flatten(tensors: Sequence[tf.Tensor]) -> tf.Tensor:

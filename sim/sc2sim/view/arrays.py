@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2sim.engine.state import Game
+from sc2sim.engine.state import Game, Setup
 from sc2sim.jit import kernel
 from sc2sim.records import Array
 from sc2sim.view.camera import Viewport, minimap_frame, screen_frame
 from sc2sim.view.functions import fill_available
-from sc2sim.view.layers import draw_minimap, draw_screen
+from sc2sim.view.layers import Image, Layer, draw_minimap, draw_screen
 from sc2sim.view.observation import (
     fill_control_groups,
     fill_feature_unit,
@@ -37,6 +37,9 @@ class Outputs(NamedTuple):
     minimap: NDArray[np.int16]
     screen_layers: NDArray[np.int32]
     minimap_layers: NDArray[np.int32]
+    #: [layer, y, x]: those that are `Layer.fixed`, which are copied from here and not drawn.
+    fixed_screen: NDArray[np.int16]
+    fixed_minimap: NDArray[np.int16]
     sightings: Array[Sighting]  # Working space.
 
 
@@ -73,6 +76,29 @@ def _fill_sights(game: Game, player: int, viewport: Viewport, out: Outputs, row:
     units[count : out.unit_count[row]] = 0
     out.unit_count[row] = count
     for index, layer in enumerate(out.screen_layers):
-        draw_screen(game, player, screen, sightings, layer, out.screen[row, index])
+        if layer == Layer.fixed:
+            _copy(out.fixed_screen[index], out.screen[row, index])
+        else:
+            draw_screen(game, player, screen, sightings, layer, out.screen[row, index])
     for index, layer in enumerate(out.minimap_layers):
-        draw_minimap(game, player, minimap, screen, layer, out.minimap[row, index])
+        if layer == Layer.fixed:
+            _copy(out.fixed_minimap[index], out.minimap[row, index])
+        else:
+            draw_minimap(game, player, minimap, screen, layer, out.minimap[row, index])
+
+
+@kernel
+def _copy(source: Image, image: Image) -> None:
+    for index in range(image.size):
+        image.flat[index] = source.flat[index]
+
+
+def keep_fixed_layers(setup: Setup, out: Outputs) -> None:
+    """Once the first row has been drawn, notes the layers that will never differ from it."""
+    terrain = [Layer.height_map, Layer.pathable, Layer.buildable]
+    terrain += [] if setup.fog else [Layer.visibility_map]
+    out.fixed_screen[:], out.fixed_minimap[:] = out.screen[0], out.minimap[0]
+    out.minimap_layers[np.isin(out.minimap_layers, terrain)] = Layer.fixed
+    if setup.camera_locked:
+        out.screen_layers[np.isin(out.screen_layers, terrain)] = Layer.fixed
+        out.minimap_layers[out.minimap_layers == Layer.camera] = Layer.fixed

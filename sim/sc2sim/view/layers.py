@@ -47,6 +47,7 @@ class Layer(IntEnum):
     unit_density = auto()
     unit_density_aa = auto()
     blank = auto()
+    fixed = auto()  # Any that is the same in all games and steps, once it has been drawn.
 
 
 def _by_name(drawn: str, blank: str) -> dict[str, Layer]:

@@ -33,8 +33,13 @@ class MinimapCell(IntEnum):
     camera = 5
 
 
-# A band of lines is summed by column: the pixels of each MinimapCell, and then their heights.
-_OWN_Y, _CAMERA_Y = len(MinimapCell), len(MinimapCell) + 1
+class _Band(IntEnum):
+    """A band of lines, summed by column. The last is the sum of the camera's pixels' heights."""
+
+    visible = 0
+    unexplored = 1
+    camera = 2
+    camera_y = 3
 
 
 class Landmark(IntEnum):
@@ -65,7 +70,7 @@ def describe_minimap(minimaps: Layers, aims: Ints) -> Minimap:
         np.zeros((len(minimaps), 2 + 4 * len(Landmark)), np.float32),
     )
     _, _, height, width = minimaps.shape
-    band = np.zeros((_CAMERA_Y + 1, width), np.int16)
+    band = np.zeros((len(_Band), width), np.int16)
     scale = _Scale(_spans(width), _spans(height))
     _describe(minimaps, aims, scale, band, described.cells, described.landmarks)
     _take_bearings(described.landmarks, described.bearings)
@@ -85,20 +90,66 @@ def _describe(
 ) -> None:
     for row in range(len(minimaps)):  # Iterating would hide from numba that each is contiguous.
         minimap, found = minimaps[row], landmarks[row]
-        for y in range(GRID):
-            first, end = scale.lines[y, 0], scale.lines[y, 1]
-            _sum_lines(minimap, first, end, band)
-            _pool_band(band, scale.columns, end - first, y * GRID, cells[row])
-            _add_pixels(band[MinimapCell.own], band[_OWN_Y], found[Landmark.own])
-            _add_pixels(band[MinimapCell.camera], band[_CAMERA_Y], found[Landmark.camera])
+        if row and _has_same_ground(minimap, minimaps[row - 1]):  # As on any map without fog.
+            for feature in range(MinimapCell.visible, MinimapCell.camera + 1):
+                for cell in range(CELLS):
+                    cells[row, feature, cell] = cells[row - 1, feature, cell]
+            for i in range(3):
+                found[Landmark.camera, i] = landmarks[row - 1, Landmark.camera, i]
+        else:
+            _describe_ground(minimap, scale, band, cells[row], found[Landmark.camera])
+        _describe_sides(minimap[_SIDE], scale, cells[row], found[Landmark.own])
         own = _centre(found[Landmark.own])
         enemy = _nearest(minimap, scale, cells[row], MinimapCell.enemy, own)
         unexplored = _nearest(minimap, scale, cells[row], MinimapCell.unexplored, own)
         _mark(minimap, own, found[Landmark.own])
-        _mark(minimap, _centre(found[Landmark.camera]), found[Landmark.camera])
         _mark(minimap, (float(aims[row, 0]), float(aims[row, 1])), found[Landmark.aim])
         _mark(minimap, enemy, found[Landmark.enemy])
         _mark(minimap, unexplored, found[Landmark.unexplored])
+
+
+@kernel
+def _has_same_ground(minimap: Layers, other: Layers) -> bool:
+    for layer in (_CAMERA, _VISIBILITY, _PATHABLE):
+        ours, theirs, differences = minimap[layer].flat, other[layer].flat, np.int16(0)
+        for i in range(minimap[layer].size):
+            differences = np.int16(differences | ours[i] ^ theirs[i])  # Narrow, so 16 at once.
+        if differences:
+            return False
+    return True
+
+
+@kernel
+def _describe_sides(sides: Layers, scale: _Scale, cells: Floats, own: Floats) -> None:
+    """Flags the cells that each side is in, and adds our pixels to the sums `own`."""
+    for band in range(GRID):
+        for y in range(scale.lines[band, 0], scale.lines[band, 1]):
+            line, anyone = sides[y], np.int16(0)
+            for x in range(len(line)):
+                anyone = np.int16(anyone | line[x])
+            if not anyone:
+                continue
+            for column in range(GRID):
+                for x in range(scale.columns[column, 0], scale.columns[column, 1]):
+                    if line[x] == Alliance.self:
+                        cells[MinimapCell.own, band * GRID + column] = 1
+                        own[0], own[1], own[2] = own[0] + x, own[1] + y, own[2] + 1
+                    elif line[x] == Alliance.enemy:
+                        cells[MinimapCell.enemy, band * GRID + column] = 1
+                    elif line[x] == Alliance.neutral:
+                        cells[MinimapCell.neutral, band * GRID + column] = 1
+
+
+@kernel
+def _describe_ground(
+    minimap: Layers, scale: _Scale, band: Layers, cells: Floats, camera: Floats
+) -> None:
+    for y in range(GRID):
+        first, end = scale.lines[y, 0], scale.lines[y, 1]
+        _sum_lines(minimap, first, end, band)
+        _pool_band(band, scale.columns, end - first, y * GRID, cells)
+        _add_pixels(band[_Band.camera], band[_Band.camera_y], camera)
+    _mark(minimap, _centre(camera), camera)
 
 
 @kernel
@@ -107,20 +158,13 @@ def _sum_lines(minimap: Layers, first: int, end: int, band: Layers) -> None:
     for i in range(band.size):
         band.flat[i] = 0
     for y in range(first, end):
-        sides, sight = minimap[_SIDE, y], minimap[_VISIBILITY, y]
-        camera, ground = minimap[_CAMERA, y], minimap[_PATHABLE, y]
-        for x in range(len(sides)):
-            is_own = sides[x] == Alliance.self
-            band[MinimapCell.own, x] += is_own
-            band[MinimapCell.enemy, x] += sides[x] == Alliance.enemy
-            band[MinimapCell.neutral, x] += sides[x] == Alliance.neutral
-            band[_OWN_Y, x] += is_own * y
-        for x in range(len(sides)):
-            band[MinimapCell.visible, x] += sight[x] == _VISIBLE
-            band[MinimapCell.unexplored, x] += (sight[x] == _UNEXPLORED) & (ground[x] > 0)
-        for x in range(len(sides)):
-            band[MinimapCell.camera, x] += camera[x] > 0
-            band[_CAMERA_Y, x] += (camera[x] > 0) * y
+        sight, camera, ground = minimap[_VISIBILITY, y], minimap[_CAMERA, y], minimap[_PATHABLE, y]
+        for x in range(len(sight)):
+            band[_Band.visible, x] += sight[x] == _VISIBLE
+            band[_Band.unexplored, x] += (sight[x] == _UNEXPLORED) & (ground[x] > 0)
+        for x in range(len(sight)):
+            band[_Band.camera, x] += camera[x] > 0
+            band[_Band.camera_y, x] += (camera[x] > 0) * y
 
 
 @kernel
@@ -128,21 +172,14 @@ def _pool_band(band: Layers, columns: Ints, lines: int, first_cell: int, out: Fl
     for cell in range(GRID):
         first, end = np.uint64(columns[cell, 0]), np.uint64(columns[cell, 1])
         share = 1 / (lines * (columns[cell, 1] - columns[cell, 0]))
-        own = enemy = neutral = visible = unexplored = camera = 0
+        visible = unexplored = camera = 0
         for x in range(first, end):
-            own += band[MinimapCell.own, x]
-            enemy += band[MinimapCell.enemy, x]
-            neutral += band[MinimapCell.neutral, x]
-            visible += band[MinimapCell.visible, x]
-            unexplored += band[MinimapCell.unexplored, x]
-            camera += band[MinimapCell.camera, x]
-        features = out[:, first_cell + cell]
-        features[MinimapCell.own] = own > 0
-        features[MinimapCell.enemy] = enemy > 0
-        features[MinimapCell.neutral] = neutral > 0
-        features[MinimapCell.visible] = visible * share
-        features[MinimapCell.unexplored] = unexplored * share
-        features[MinimapCell.camera] = camera * share
+            visible += band[_Band.visible, x]
+            unexplored += band[_Band.unexplored, x]
+            camera += band[_Band.camera, x]
+        out[MinimapCell.visible, first_cell + cell] = visible * share
+        out[MinimapCell.unexplored, first_cell + cell] = unexplored * share
+        out[MinimapCell.camera, first_cell + cell] = camera * share
 
 
 @kernel
@@ -194,6 +231,11 @@ def _nearest(
 ) -> tuple[float, float]:
     """Of the enemy's pixels, or of the unexplored ones."""
     least, nearest = math.inf, (float(NOWHERE), float(NOWHERE))
+    for cell in range(CELLS):  # A first bound, so that few cells need be searched.
+        if cells[feature, cell]:
+            across = _reach(to[0], scale.columns[cell % GRID])
+            down = _reach(to[1], scale.lines[cell // GRID])
+            least = min(least, across * across + down * down + 1)
     for cell in range(CELLS):
         if not cells[feature, cell]:
             continue
@@ -206,6 +248,12 @@ def _nearest(
                 if apart < least and _shows(minimap, feature, x, y):
                     least, nearest = apart, (float(x), float(y))
     return nearest
+
+
+@kernel
+def _reach(position: float, span: Ints) -> float:
+    """To the farthest of the span's pixels."""
+    return max(position - span[0], span[1] - 1 - position)
 
 
 @kernel

@@ -17,6 +17,7 @@ from sc2sim.jit import kernel
 
 SCREEN_WIDTH = 24.0  # World units.
 HALF_SCREEN = SCREEN_WIDTH / 2
+_LANES = 8
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
@@ -201,30 +202,57 @@ def _relate_to_focus(units: Floats, focus: Floats) -> None:
             unit[Feature.weakest] = unit[Feature.health] == weakest
 
 
-@kernel
+class _Column(IntEnum):
+    """One number for each unit. Side by side like this, eight units are worked on at once."""
+
+    x = 0
+    y = auto()
+    own = auto()
+    crowding = auto()
+    least_square = auto()  # Of the distance to another of its side.
+    contact = auto()
+    cover = auto()
+
+
 def relate_to_each_other(features: Floats, counts: Ints) -> None:
-    for row in range(len(features)):
-        _relate_to_each_other(features[row, : counts[row]])
+    columns = np.zeros((len(_Column), -(-features.shape[1] // _LANES) * _LANES), np.float32)
+    _relate_to_each_other(features, counts, columns)
 
 
 @kernel
-def _relate_to_each_other(units: Floats) -> None:
-    for i, unit in enumerate(units):
-        unit[Feature.isolation] = 4
-        for other in units[:i]:
-            dx = unit[Feature.x] - other[Feature.x]
-            dy = unit[Feature.y] - other[Feature.y]
-            closeness = 1 / (1 + 16 * (dx * dx + dy * dy))  # A half at 3 world units.
-            if unit[Feature.own] == other[Feature.own]:
-                unit[Feature.crowding] += closeness / 4
-                other[Feature.crowding] += closeness / 4
-                gap = 4 * math.sqrt(dx * dx + dy * dy)
-                unit[Feature.isolation] = min(unit[Feature.isolation], gap)
-                other[Feature.isolation] = min(other[Feature.isolation], gap)
-            else:
-                unit[Feature.contact] = max(unit[Feature.contact], 2 * closeness)
-                other[Feature.contact] = max(other[Feature.contact], 2 * closeness)
-            if other[Feature.own] > other[Feature.selected]:
-                unit[Feature.cover] = max(unit[Feature.cover], 2 * closeness)
-            if unit[Feature.own] > unit[Feature.selected]:
-                other[Feature.cover] = max(other[Feature.cover], 2 * closeness)
+def _relate_to_each_other(features: Floats, counts: Ints, columns: Floats) -> None:
+    for row in range(len(features)):
+        for slot in range(counts[row]):
+            columns[_Column.x, slot] = features[row, slot, Feature.x]
+            columns[_Column.y, slot] = features[row, slot, Feature.y]
+            columns[_Column.own, slot] = features[row, slot, Feature.own]
+            columns[_Column.crowding, slot] = columns[_Column.contact, slot] = 0
+            columns[_Column.cover, slot], columns[_Column.least_square, slot] = 0, 1
+        for slot in range(counts[row]):
+            covers = features[row, slot, Feature.own] > features[row, slot, Feature.selected]
+            _relate_to(slot, covers, columns, -(-counts[row] // _LANES) * _LANES)
+        for slot in range(counts[row]):
+            unit = features[row, slot]
+            unit[Feature.crowding] = columns[_Column.crowding, slot] / 4
+            unit[Feature.isolation] = 4 * math.sqrt(columns[_Column.least_square, slot])
+            unit[Feature.contact] = 2 * columns[_Column.contact, slot]
+            unit[Feature.cover] = 2 * columns[_Column.cover, slot]
+
+
+@kernel
+def _relate_to(other: int, covers: bool, columns: Floats, count: int) -> None:
+    """Adds one unit's effect on all the others."""
+    x, y, own = columns[_Column.x, other], columns[_Column.y, other], columns[_Column.own, other]
+    zero, one, sixteen = np.float32(0), np.float32(1), np.float32(16)
+    crowding, least_square = columns[_Column.crowding], columns[_Column.least_square]
+    contact, cover = columns[_Column.contact], columns[_Column.cover]
+    its_own = crowding[other], least_square[other], cover[other]
+    for i in range(count):
+        dx, dy = columns[_Column.x, i] - x, columns[_Column.y, i] - y
+        square, is_friend = dx * dx + dy * dy, columns[_Column.own, i] == own
+        closeness = one / (one + sixteen * square)  # A half at 3 world units.
+        crowding[i] += closeness if is_friend else zero
+        least_square[i] = min(least_square[i], square if is_friend else one)
+        contact[i] = max(contact[i], zero if is_friend else closeness)
+        cover[i] = max(cover[i], closeness if covers else zero)
+    crowding[other], least_square[other], cover[other] = its_own

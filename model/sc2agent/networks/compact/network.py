@@ -1,5 +1,7 @@
 """The layers of `compact`. `inference/compact.py` repeats their forward pass, for acting."""
 
+from collections.abc import Callable
+
 import keras
 import tensorflow as tf
 
@@ -125,10 +127,25 @@ class CompactNetwork(Network):
 def _pooled(inputs: Tensors, keys: tf.Tensor, key_index: tf.Tensor) -> tf.Tensor:
     """[B, Pool * KEY_WIDTH]"""
     members, gains = inputs["pools"], inputs["pool_gains"]
-    row, pool, slot = tf.unstack(indices_where(tf.transpose(members, (0, 2, 1))), axis=1)
-    units = tf.gather_nd(key_index, tf.stack([row, slot], axis=1))
-    sums = tf.sparse.segment_sum(keys, units, row * len(Pool) + pool, num_segments=tf.size(gains))
-    return tf.reshape(sums * tf.reshape(gains, (-1, 1)), (-1, len(Pool) * KEY_WIDTH))
+
+    def gradient(by_pool: tf.Tensor) -> tf.Tensor:
+        """Each unit's is the sum of its pools'. TensorFlow's own takes five times as long."""
+        present = indices_where(inputs["prior"] > 0)
+        pools = 1 + present[:, :1] * len(Pool) + tf.range(len(Pool))
+        selected, own, other, nearest = tf.unstack(
+            tf.where(tf.gather_nd(members, present), pools, 0), axis=1
+        )
+        by_pool = tf.pad(by_pool, ((1, 0), (0, 0)))
+        return tf.add_n([tf.gather(by_pool, each) for each in (selected, own + other, nearest)])
+
+    @tf.custom_gradient
+    def summed(keys: tf.Tensor) -> tuple[tf.Tensor, Callable[[tf.Tensor], tf.Tensor]]:
+        row, pool, slot = tf.unstack(indices_where(tf.transpose(members, (0, 2, 1))), axis=1)
+        units = tf.gather_nd(key_index, tf.stack([row, slot], axis=1))
+        segments = row * len(Pool) + pool
+        return tf.sparse.segment_sum(keys, units, segments, num_segments=tf.size(gains)), gradient
+
+    return tf.reshape(summed(keys) * tf.reshape(gains, (-1, 1)), (-1, len(Pool) * KEY_WIDTH))
 
 
 def _standardized(x: tf.Tensor) -> tf.Tensor:

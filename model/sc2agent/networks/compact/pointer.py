@@ -7,7 +7,7 @@ import tensorflow as tf
 from sc2agent.encoding.compact.grid import CELL_X, CELL_Y, CELLS, GRID, SIDE, SPOTS, SUBGRID
 from sc2agent.encoding.compact.queries import DISTANCE_GAIN, FEATURE_GAIN, QUERY_PARTS
 from sc2agent.encoding.compact.room import SIZES
-from sc2agent.networks.choices import Chooser, indices_where, masked
+from sc2agent.networks.choices import Chooser, indices_where, masked, take_rows
 from sc2agent.networks.heads import logits_layer
 from sc2agent.networks.network import Tensors
 
@@ -89,7 +89,7 @@ class UnitPointer(GroundPointer):
     ) -> tf.Tensor:
         queries, prior = self(context), tf.gather(scene["prior"], rows)
         units = indices_where(prior > 0)
-        keys = tf.gather(scene["keys"], tf.gather_nd(tf.gather(scene["key_index"], rows), units))
+        keys = take_rows(scene["keys"], tf.gather_nd(tf.gather(scene["key_index"], rows), units))
         matches = tf.reduce_sum(keys * tf.gather(queries["unit"], units[:, 0]), axis=1)
         unit_logits, log_prior = tf.scatter_nd(units, matches, tf.shape(prior)), _log_prior(prior)
         logits = tf.concat([self._cell_logits(queries, scene, rows), unit_logits], axis=1)
