@@ -16,6 +16,7 @@ RUN python -m venv /opt/venv \
 # numba would compile for the builder's CPU model, and again in each pod on any other model.
 ARG KERNEL_CPU=generic
 ENV PATH=/opt/venv/bin:$PATH \
+    GLIBC_TUNABLES=glibc.malloc.hugetlb=1 \
     HOME=/tmp \
     MPLCONFIGDIR=/tmp/matplotlib \
     PYTHONUNBUFFERED=1 \

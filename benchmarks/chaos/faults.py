@@ -11,6 +11,8 @@ import psutil
 from benchmarks.chaos.audit import Audit
 from benchmarks.chaos.training import Training
 
+from sc2agent.timeouts import scaled
+
 ROUND = (
     *["kill actor"] * 2,
     *["kill server"] * 3,
@@ -89,7 +91,8 @@ class Faults:
         return self._rng.choice(self._training.processes(role))
 
     def _seconds(self, target: str) -> float:
-        return LONG_SECONDS[target] if self._rng.random() < LONG_SHARE else self._rng.uniform(1, 5)
+        is_long = self._rng.random() < LONG_SHARE
+        return scaled(LONG_SECONDS[target] if is_long else self._rng.uniform(1, 5))
 
 
 def _resume(process: psutil.Process) -> None:

@@ -16,8 +16,9 @@ from typing import Self
 from sc2agent.errors import AcademyError
 from sc2agent.runs.holder import Holder
 from sc2agent.storage import DamagedError, Record, Storage, StorageError, read_record, write_record
+from sc2agent.timeouts import scaled
 
-LOCK_SECONDS = 60.0
+LOCK_SECONDS = scaled(60)
 RENEWALS_PER_TERM = 6
 #: A live holder rewrites a damaged claim within this, with its next renewal.
 REPAIR_SECONDS = 1.5 * LOCK_SECONDS / RENEWALS_PER_TERM

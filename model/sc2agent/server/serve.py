@@ -16,10 +16,11 @@ from sc2agent.server.service import Service
 from sc2agent.server.sessions import TaskQueue
 from sc2agent.server.stage import StageController
 from sc2agent.storage import StorageError
+from sc2agent.timeouts import scaled
 from sc2agent.timer import Timer
 
 TICK_SECONDS = 0.05
-OUTAGE_SECONDS = 30  # For which storage may fail before the server gives up.
+OUTAGE_SECONDS = scaled(30)  # For which storage may fail before the server gives up.
 FAREWELL_SECONDS = 1.0
 
 log = logging.getLogger(__name__)

@@ -15,9 +15,10 @@ from sc2agent.server.statistics import Statistics
 from sc2agent.server.store import ParameterStore, PolicyVersion
 from sc2agent.settings import StageSettings
 from sc2agent.tasks import Evaluate, InitWeights, Result, Task
+from sc2agent.timeouts import scaled
 from sc2sim.catalog import MAPS
 
-LEAST_DEADLINE_SECONDS = 30.0
+LEAST_DEADLINE_SECONDS = scaled(30)
 #: By game, while no actor has shown how fast it plays.
 UNMEASURED_DEADLINE_SECONDS = {"sim": 60.0, "starcraft": 3600.0}
 

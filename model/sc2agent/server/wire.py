@@ -14,6 +14,7 @@ from sc2agent.server.sessions import ProtocolError
 from sc2agent.server.store import PolicyVersion
 from sc2agent.settings import Hyperparameters
 from sc2agent.tasks import Evaluate, InitWeights, Learn, Phase, Result, Task
+from sc2agent.timeouts import scaled
 from sc2sim.actions import FUNCTIONS
 
 SERVICE, METHOD = "sc2academy.v2.ParameterServer", "Train"
@@ -23,9 +24,9 @@ MOST_STEPS = 2**22  # The most games an actor can have, times the longest unroll
 
 OPTIONS = [
     # Pings find a peer that is frozen or cut off within half a minute, however long a task takes.
-    ("grpc.keepalive_time_ms", 10_000),
-    ("grpc.keepalive_timeout_ms", 20_000),
-    ("grpc.http2.ping_timeout_ms", 20_000),
+    ("grpc.keepalive_time_ms", round(scaled(10_000))),
+    ("grpc.keepalive_timeout_ms", round(scaled(20_000))),
+    ("grpc.http2.ping_timeout_ms", round(scaled(20_000))),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.max_ping_strikes", 0),
     # A chunk goes in one piece, and no pings are spent on measuring the link.

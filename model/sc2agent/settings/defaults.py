@@ -17,6 +17,7 @@ _FRESH_A3C: dict[str, tuple[Any, ...]] = {"algorithm": ("a3c",), "starts_trained
 #: it gets the defaults on the right. A later row beats an earlier one and sees what that one set.
 #: What the user wrote beats them all.
 DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
+    ({"game": ("sim",)}, {"randomize": True}),
     # Where `ppo` measures better than `a3c`. See docs/results.md.
     ({**_PLAIN_COMPACT, "map": COMBAT_MAPS, "starts_trained": (True,)}, {"algorithm": "ppo"}),
     ({**_PLAIN_COMPACT, **_TRAINED_ALONE, "map": ("Simple64",)}, {"algorithm": "ppo"}),

@@ -184,7 +184,7 @@ class RolloutSpec(Frozen):
     """The games that each actor plays side by side."""
     unroll: Count = Field(16, ge=1, le=1024)
     """The steps of each game in one trajectory."""
-    randomize: bool = True
+    randomize: bool = False
     """Whether the simulator's uncertain rules are drawn anew for each episode of training."""
     exploration: Annotated[Exploration, one_of(get_args(Exploration), "exploration")] = "sample"
     """`sample` from the policy, or the paper's `epsilon_greedy`."""

@@ -13,8 +13,12 @@ from contextlib import suppress
 
 import psutil
 
+from sc2agent.timeouts import scaled
+
 LOG_BYTES = 64 * 1024
-FROZEN_SECONDS = 30  # A process that is stopped for longer is replaced.
+FROZEN_SECONDS = scaled(30)  # A process that is stopped for longer is replaced.
+# Each update of the paper's networks allocates a gigabyte, which small pages are slow to map.
+_HUGE_PAGES = "glibc.malloc.hugetlb=1"
 
 
 class Process(ABC):
@@ -82,6 +86,7 @@ class Child(Process):
             stdin=subprocess.PIPE,  # Never written. It closes when the launcher dies.
             stdout=self._log,
             stderr=subprocess.STDOUT,
+            env={"GLIBC_TUNABLES": _HUGE_PAGES, **os.environ},
             pass_fds=files,
             start_new_session=True,
         )
