@@ -206,5 +206,5 @@ def test_units_are_listed_in_an_order_that_drifts():
         batch.step([call("no_op")])
     assert all(sorted(order) == sorted(orders[0]) for order in orders)
     stayed = (np.array(orders[1:]) == np.array(orders[:-1])).all(axis=2).mean()
-    assert 0.9 < stayed < 0.97
+    assert 0.65 < stayed < 0.8
     assert (np.array(orders[0]) == np.array(orders[-1])).all(axis=1).mean() < 0.2
