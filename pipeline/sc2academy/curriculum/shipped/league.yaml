@@ -23,5 +23,5 @@ stages:
     entropy: 0
     target_balance: 0
     value_weight: 0.5
-    value_coupling: 0.2
+    critic: separate
     shaping_kills: 0.0002
