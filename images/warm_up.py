@@ -1,11 +1,13 @@
-"""Compiles the kernels of actors and of the stand-in into the image, so that no pod has to."""
+"""Compiles the kernels of actors, of servers and of the stand-in into the image, so that no pod has to."""
 
 from sc2agent.actor.warm_up import warm_up_actor
 from sc2agent.games import warm_up
+from sc2agent.rl.optimizers import warm_up_optimizers
 from sc2agent.settings import GameSpec
 from sc2sim.api.warm_up import warm_up as warm_up_stand_in
 from sc2sim.catalog import MAPS
 
 warm_up(GameSpec(map="MoveToBeacon"))  # All maps share their kernels.
 warm_up_stand_in()
+warm_up_optimizers()
 warm_up_actor(MAPS)

@@ -11,12 +11,8 @@ import numpy as np
 from sc2agent.checkpoints import Vector
 from sc2agent.settings import OptimizerSpec
 
-# Worked on at a time. A block stays in the CPU's cache over the many passes, but each pass gives up
-# the GIL and must wait for it behind the actors' threads. So `compact` has only a few blocks.
-BLOCK = 2**18
-# The statistics of a weight that gets no gradient decay into subnormal numbers, which are many
-# times slower. Most heads get none on most maps, so tiny statistics are set to zero in time.
-FLUSH_EVERY, FLUSH_BELOW = 64, 1e-30
+# Worked on at a time, so that other threads get their turn within a step of the paper's networks.
+BLOCK = 2**20
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,6 @@ class Optimizer(ABC):
         self._spec = spec
         self._updates = state.updates
         self._moments = {name: np.zeros(size, np.float32) for name in self.moment_names}
-        self._scratch = np.empty(BLOCK, np.float32)
         for name, values in state.moments.items():
             self._moments[name][:] = values
 
@@ -63,30 +58,18 @@ class Optimizer(ABC):
         stepped = np.empty_like(weights)
         for group in groups:
             for block in _blocks(group.parts):
-                part = gradient[block]
-                change = self._change(block, part, group, self._scratch[: part.size])
-                np.subtract(weights[block], change, out=stepped[block])
-                if self._updates % FLUSH_EVERY == 0:
-                    for moment in self._moments.values():
-                        moment[block] *= np.abs(moment[block]) >= FLUSH_BELOW
+                views = [_read_only(weights[block]), _read_only(gradient[block])]
+                views += [moment[block] for moment in self._moments.values()]
+                self._step([*views, stepped[block]], group)
         return stepped
 
     @abstractmethod
-    def _change(self, block: slice, gradient: Vector, group: Group, work: Vector) -> Vector:
-        """Updates a block's statistics, and returns in `work` what to subtract from its weights."""
+    def _step(self, views: list[Vector], group: Group) -> None:
+        """`views` are one block of the weights, the gradient, each moment and the new weights."""
 
-    def _root_mean_square(
-        self, block: slice, gradient: Vector, scale: float, out: Vector
-    ) -> Vector:
-        decay = self._spec.beta2
-        np.square(np.multiply(gradient, scale * math.sqrt(1 - decay), out=out), out=out)
-        return np.sqrt(self._accumulate("mean_square", block, out, decay), out=out)
-
-    def _accumulate(self, name: str, block: slice, values: Vector, decay: float) -> Vector:
-        total = self._moments[name][block]
-        total *= decay
-        total += values
-        return total
+    def _mean_square(self, group: Group) -> tuple[np.float32, np.float32]:
+        """Its decay, and what multiplies the gradient before it is squared."""
+        return _float32(self._spec.beta2, group.scale * math.sqrt(1 - self._spec.beta2))
 
 
 class Adam(Optimizer):
@@ -94,17 +77,20 @@ class Adam(Optimizer):
 
     moment_names = ("mean", "mean_square")
 
-    def _change(self, block: slice, gradient: Vector, group: Group, work: Vector) -> Vector:
+    def _step(self, views: list[Vector], group: Group) -> None:
+        from sc2agent.rl.optimizer_kernels import adam
+
         spec = self._spec
-        np.multiply(gradient, group.share * group.scale * (1 - spec.beta1), out=work)
-        mean = self._accumulate("mean", block, work, spec.beta1)
-        root = self._root_mean_square(block, gradient, group.scale, work)
+        mean = _float32(spec.beta1, group.share * group.scale * (1 - spec.beta1))
         mean_bias = 1 - spec.beta1**self._updates
         root_bias = math.sqrt(1 - spec.beta2**self._updates)
-        root += spec.optimizer_epsilon * root_bias
-        change = np.divide(mean, root, out=root)
-        change *= group.learning_rate * root_bias / mean_bias
-        return change
+        rate = group.learning_rate * root_bias / mean_bias
+        adam(
+            *views,
+            mean,
+            self._mean_square(group),
+            _float32(rate, spec.optimizer_epsilon * root_bias),
+        )
 
 
 class RMSProp(Optimizer):
@@ -112,16 +98,24 @@ class RMSProp(Optimizer):
 
     moment_names = ("mean_square",)
 
-    def _change(self, block: slice, gradient: Vector, group: Group, work: Vector) -> Vector:
-        root = self._root_mean_square(block, gradient, group.scale, work)
-        root += self._spec.optimizer_epsilon
-        change = np.divide(gradient, root, out=root)
-        change *= group.learning_rate * group.scale * group.share
-        return change
+    def _step(self, views: list[Vector], group: Group) -> None:
+        from sc2agent.rl.optimizer_kernels import rmsprop
+
+        rate = group.learning_rate * group.scale * group.share
+        rmsprop(*views, self._mean_square(group), _float32(rate, self._spec.optimizer_epsilon))
 
 
 def make_optimizer(spec: OptimizerSpec, size: int, state: OptimizerState) -> Optimizer:
     return Adam(spec, size, state) if spec.optimizer == "adam" else RMSProp(spec, size, state)
+
+
+def warm_up_optimizers() -> None:
+    """Loads or compiles the kernels, so that no update has to wait for that."""
+    for name in ("adam", "rmsprop"):
+        optimizer = make_optimizer(
+            OptimizerSpec.model_validate({"optimizer": name}), 1, OptimizerState()
+        )
+        optimizer.step(np.zeros(1, np.float32), np.zeros(1, np.float32), [Group([slice(0, 1)], 0)])
 
 
 def norm_of(vector: Vector, parts: Iterable[slice]) -> float:
@@ -138,3 +132,13 @@ def _blocks(parts: Iterable[slice]) -> Iterator[slice]:
     for part in parts:
         for start in range(part.start, part.stop, BLOCK):
             yield slice(start, min(start + BLOCK, part.stop))
+
+
+def _float32(first: float, second: float) -> tuple[np.float32, np.float32]:
+    return np.float32(first), np.float32(second)
+
+
+def _read_only(view: Vector) -> Vector:
+    """Some vectors come so. A kernel would be compiled for each mix of the two kinds."""
+    view.flags.writeable = False
+    return view

@@ -14,6 +14,7 @@ def main() -> None:
     reuse_freed_memory()
     limit_threads(1)  # Before numpy loads. Its vectors are too short to gain from more.
     from sc2agent.metrics.endpoint import add_port_option
+    from sc2agent.rl.optimizers import warm_up_optimizers
     from sc2agent.runs import Assignment
     from sc2agent.server.serve import listening, serve
 
@@ -22,6 +23,7 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=0, help="by default, any free one")
     add_port_option(parser)
     assignment, options = Assignment.parse(parser)
+    warm_up_optimizers()
     serve(
         assignment,
         lambda queue: listening(queue, assignment.run.token(), options.host, options.port),

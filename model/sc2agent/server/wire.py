@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -140,6 +141,7 @@ def _bitmap(blocks: Blocks) -> bytes:
     return blocks.bits.to_bytes(MOST_BLOCKS // 8, "little")
 
 
+@lru_cache(maxsize=16)  # Nearly every message has the same.
 def _read_blocks(bitmap: bytes, size: int) -> Blocks:
     bits = int.from_bytes(bitmap, "little")
     if bits > Blocks.all(size).bits:

@@ -15,7 +15,7 @@ from sc2agent.settings import StageSettings
 from sc2sim.interface import PAPER_MINIMAP_LAYERS, PAPER_SCREEN_LAYERS
 
 ACTOR_BYTES = 250e6  # TensorFlow, without the code that processes share. A tiny stage took 397 MB.
-SERVER_BYTES = 50e6
+SERVER_BYTES = 100e6
 GAME_BYTES = 800e3  # One simulated game. StarCraft II's own process is not counted.
 #: `compact`'s inputs for one step of one game, at any resolution: with two units, and with 13.
 FEW_UNITS_ROW_BYTES, ROW_BYTES = 5_400, 7_100

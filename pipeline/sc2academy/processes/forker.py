@@ -48,6 +48,7 @@ def main() -> None:
 def _load_server() -> None:
     with importing_for_good():
         import_module("sc2agent.server.serve")
+        import_module("sc2agent.rl.optimizers").warm_up_optimizers()
 
 
 def _load_actor() -> None:
