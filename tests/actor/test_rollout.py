@@ -21,8 +21,6 @@ GOES_ON, ENDS, IS_CUT, BREAKS = range(4)
 LENGTH, UNROLL = 3, 5
 HALVED = Hyperparameters(discount=0.9, reward_scale=0.5)
 
-WHOLE_RETURNS = Hyperparameters(discount=0.9, gae_lambda=1)
-
 
 class Counting:
     """Four seats that count steps and pay that count. After LENGTH, each meets its own fate."""
@@ -82,7 +80,7 @@ def test_a_reward_belongs_to_the_action_that_earned_it_and_unrolls_cut_no_episod
 
 def test_a_result_and_a_tie_at_the_time_limit_stop_the_bootstrap(unrolls):
     first, following = unrolls
-    returns = returns_of(first, WHOLE_RETURNS).targets
+    returns = returns_of(first, 0.9, 1).targets
     assert returns[2, [ENDS, IS_CUT]] == pytest.approx([1.5, 1.5])
     assert returns[1, BREAKS] == pytest.approx(1 + 0.9 * first.values[2, BREAKS])
     assert returns[-1, GOES_ON] == pytest.approx(2.5 + 0.9 * following.values[0, GOES_ON])
@@ -90,9 +88,7 @@ def test_a_result_and_a_tie_at_the_time_limit_stop_the_bootstrap(unrolls):
 
 def test_shaping_moves_a_return_only_by_the_potentials_at_its_two_ends(network, rollouts):
     shaped = start(network)[0].collect(UNROLL, HALVED.model_copy(update={"shaping_workers": 2}))
-    with_it, without = (
-        returns_of(r.trajectory, WHOLE_RETURNS).targets for r in (shaped, rollouts[0])
-    )
+    with_it, without = (returns_of(r.trajectory, 0.9, 1).targets for r in (shaped, rollouts[0]))
     gained = 2 * (with_it - without)
     for env in (ENDS, IS_CUT):
         assert gained[:4, env] == pytest.approx([-20, -22, -24, 0.9**2 * 24 - 20], abs=1e-4)

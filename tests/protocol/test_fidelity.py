@@ -58,6 +58,7 @@ def scores(row):
 @pytest.mark.parametrize("row", TABLE, ids=lambda row: f"{row.map}-{row.agent}")
 def test_pysc2s_agents_score_as_on_the_real_game(row):
     found = estimate(row, scores(row))
+    print(f"{row.map}, {row.agent}: {found.mean:.2f} ± {found.margin:.2f} in {found.episodes}")
     assert found.verdict == "holds", found
 
 

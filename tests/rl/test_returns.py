@@ -1,13 +1,7 @@
 import numpy as np
 import pytest
 
-from sc2agent.rl.returns import (
-    Returns,
-    explained_variance,
-    generalized_advantages,
-    normalized,
-    upgo_advantages,
-)
+from sc2agent.rl.returns import Returns, explained_variance, generalized_advantages, normalized
 
 
 def n_step_return(rewards, next_values, ended, discount, start, n):
@@ -38,19 +32,6 @@ def test_gae_is_the_lambda_weighted_mean_of_n_step_returns(seed, lam):
         assert advantages[t, seat] == pytest.approx(np.dot(weights, returns) - values[t, seat])
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_upgo_follows_the_play_only_while_it_beats_the_critic(seed):
-    rng = np.random.default_rng(seed)
-    (rewards, values), discounts = rng.normal(size=(2, 13, 1)), 0.9 * (rng.random((12, 1)) > 0.2)
-
-    def upgoing_return(t):
-        follows = t < 11 and rewards[t + 1] + discounts[t + 1] * values[t + 2] >= values[t + 1]
-        return rewards[t] + discounts[t] * (upgoing_return(t + 1) if follows else values[t + 1])
-
-    advantages = upgo_advantages(rewards[:-1], values[:-1], values[1:], discounts)
-    assert advantages == pytest.approx(np.array([upgoing_return(t) - values[t] for t in range(12)]))
-
-
 def test_a_final_reward_reaches_every_step_of_its_episode():
     zeros, going_on = np.zeros((3, 1)), np.array([[1.0], [1.0], [0.0]])
     returns = generalized_advantages(1 - going_on, zeros, zeros, 0.99 * going_on, 1)
@@ -73,5 +54,5 @@ def test_normalising_ignores_invalid_steps():
 )
 def test_explained_variance(values, expected):
     targets, valid = np.float32([1, 2, 3, 99]), np.arange(4) < 3
-    returns = Returns(np.zeros(4), targets, np.float32([*values, 0]))
+    returns = Returns(targets - np.float32([*values, 0]), targets)
     assert explained_variance(returns, valid) == pytest.approx(expected)

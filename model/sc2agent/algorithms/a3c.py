@@ -17,7 +17,7 @@ class A3C:
     def gradients(
         self, trajectory: Trajectory, hyper: Hyperparameters, phase: Phase
     ) -> Iterator[Gradient]:
-        returns = returns_of(trajectory, hyper)
+        returns = returns_of(trajectory, hyper.discount, hyper.gae_lambda)
         yield self._backprop(trajectory, returns, trajectory.sequences(), hyper)
 
 

@@ -25,7 +25,7 @@ class PPO:
     def gradients(
         self, trajectory: Trajectory, hyper: Hyperparameters, phase: Phase
     ) -> Iterator[Gradient]:
-        returns = returns_of(trajectory, hyper)
+        returns = returns_of(trajectory, hyper.discount, hyper.gae_lambda)
         sequences = trajectory.sequences()
         count = np.clip(round(sequences.size / self._spec.ppo_minibatch), 1, sequences.shape[1])
         # A teacher labels new steps for less than a second pass over old ones would cost.

@@ -5,13 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sc2agent.rl.trajectory import Flags, Floats, Trajectory
-from sc2agent.settings import Hyperparameters
 
 
 class Returns(NamedTuple):
     advantages: Floats  # [T, B]
     targets: Floats  # [T, B]: the lambda-returns, which the critic is to learn.
-    values: Floats  # [T, B]: what it said when the steps were played.
 
 
 def generalized_advantages(
@@ -38,31 +36,13 @@ def generalized_advantages(
     return advantages
 
 
-def upgo_advantages(r_t: Floats, v_tm1: Floats, v_t: Floats, discount_t: Floats) -> Floats:
-    """The upgoing policy update's (Vinyals et al. 2019, Nature 575). Arrays are as for GAE.
-
-        A_t = delta_t + discount_t * (A_{t+1} if delta_{t+1} >= 0 else 0)
-
-    where delta is the one-step error. A return follows the play only while that beats the critic's
-    expectation, so a good action isn't blamed for a mistake after it.
-    """
-    advantages = r_t + discount_t * v_t - v_tm1
-    goes_up = advantages >= 0
-    for t in reversed(range(len(advantages) - 1)):
-        advantages[t] += discount_t[t] * goes_up[t + 1] * advantages[t + 1]
-    return advantages
-
-
-def returns_of(trajectory: Trajectory, hyper: Hyperparameters) -> Returns:
+def returns_of(trajectory: Trajectory, discount: float, gae_lambda: float) -> Returns:
     """A crashed step has no advantage, so the one before it bootstraps from the last good state."""
     v_tm1, v_t = trajectory.values[:-1], trajectory.values[1:]
     r_t = np.where(trajectory.crashed, v_tm1, trajectory.rewards)
-    discount_t = np.float32(hyper.discount) * ~trajectory.done
-    advantages = generalized_advantages(r_t, v_tm1, v_t, discount_t, hyper.gae_lambda)
-    targets = advantages + v_tm1
-    if hyper.upgo_weight:
-        advantages += hyper.upgo_weight * upgo_advantages(r_t, v_tm1, v_t, discount_t)
-    return Returns(advantages, targets, v_tm1)
+    discount_t = np.float32(discount) * ~trajectory.done
+    advantages = generalized_advantages(r_t, v_tm1, v_t, discount_t, gae_lambda)
+    return Returns(advantages, advantages + v_tm1)
 
 
 def normalized(advantages: Floats, valid: Flags) -> Floats:
@@ -81,4 +61,4 @@ def explained_variance(returns: Returns, valid: Flags) -> float:
     """
     if valid.sum() < 2 or not (variance := float(returns.targets[valid].var())) > 1e-12:
         return float("nan")
-    return max(1 - float((returns.targets - returns.values)[valid].var()) / variance, -1.0)
+    return max(1 - float(returns.advantages[valid].var()) / variance, -1.0)

@@ -123,8 +123,6 @@ class Hyperparameters(Frozen):
     """The discount per agent step."""
     gae_lambda: float = Field(0.8, ge=0, le=1)
     """The lambda of generalised advantage estimation. 1 gives the paper's n-step returns."""
-    upgo_weight: float = Field(0.0, ge=0)
-    """The weight of UPGO's advantages, which are added to those of `gae_lambda`."""
     entropy: float = Field(0.02, ge=0)
     """The weight of the entropy bonus."""
     target_balance: float = Field(0.02, ge=0)
