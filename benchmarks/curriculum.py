@@ -16,7 +16,6 @@ from sc2agent.runs import Run, Stage
 from sc2agent.runtime import limit_threads
 from sc2agent.settings import StageSettings
 from sc2agent.settings.defaults import LONG_MAPS
-from sc2sim.catalog import MAPS
 
 OPPONENTS = ("very_easy", "medium")
 
@@ -64,7 +63,7 @@ def main() -> None:
                 continue
             stage = options.run.stage(settings.name)
             agents, counters = agents_of(stage, settings), stage.status().counters
-            for opponent in OPPONENTS if MAPS[settings.map].players == 2 else [None]:
+            for opponent in OPPONENTS if settings.map_info.players == 2 else [None]:
                 scores = {
                     name: submit(agent, settings.map, settings.step_mul, opponent) if agent else ""
                     for name, agent in agents.items()

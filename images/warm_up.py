@@ -1,4 +1,4 @@
-"""Compiles the kernels of actors, of servers and of the stand-in into the image, so that no pod has to."""
+"""Compiles every kernel that a pod may need, so that the image has them."""
 
 from sc2agent.actor.warm_up import warm_up_actor
 from sc2agent.games import warm_up

@@ -24,6 +24,6 @@ def load_agent(
     given. It calls only the functions that it was offered in training, whatever
     `seen_functions` says.
     """
-    from sc2agent.agents.pysc2_agent import Pysc2Agent
+    from sc2agent.agents.pysc2_agent import load
 
-    return Pysc2Agent.named(str(agent), seed, seen_functions)
+    return load(str(agent), seed, seen_functions)

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sc2sim.reading import ReadingError
+
 
 class AcademyError(Exception):
     """Something went wrong that the message explains."""
@@ -15,6 +17,15 @@ class BadInputError(AcademyError):
     """The user asked for something that can't be done."""
 
     exit_code = 2
+
+
+@contextmanager
+def reading_input() -> Iterator[None]:
+    """Within this, a file that can't be read is bad input."""
+    try:
+        yield
+    except ReadingError as error:
+        raise BadInputError(str(error)) from None
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from sc2agent.errors import AcademyError
+from sc2agent.plugins import blaming_users_code
 
 THREAD_VARIABLES = (
     "TF_NUM_INTRAOP_THREADS",
@@ -59,8 +60,8 @@ def set_tensorflow_options(network: str) -> None:
 
 
 def hide_unused_libraries() -> None:
-    """Keras loads these if it can, which takes seconds. An actor in the simulator uses neither."""
-    sys.modules.update(dict.fromkeys(("scipy", "matplotlib")))  # type: ignore[arg-type]
+    """Keras loads these if it can, which takes seconds. Not where a user's code may want them."""
+    sys.modules.update(dict.fromkeys(("scipy", "matplotlib", "pandas")))  # type: ignore[arg-type]
 
 
 @contextmanager
@@ -89,7 +90,8 @@ def run_program(main: Callable[[], None]) -> NoReturn:
     log.setLevel(logging.INFO)
     code = 0
     try:
-        main()
+        with blaming_users_code():
+            main()
     except KeyboardInterrupt:
         log.info("Stopped.")
     except AcademyError as error:

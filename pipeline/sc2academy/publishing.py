@@ -1,6 +1,7 @@
 """The report that a run keeps of itself."""
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from sc2academy.fleets import Notify
@@ -13,18 +14,21 @@ EXTENTS, EXTENT_VARIABLE = ("full", "plain", "none"), "SC2ACADEMY_REPORT"
 ANIMATION_SECONDS = 900  # The real game may need minutes for an episode.
 
 
-def publish(run: Run, notify: Notify, *, animations: bool) -> bytes | None:
+def publish(
+    run: Run, notify: Notify, *, animations: bool, modules: Sequence[str] = ()
+) -> bytes | None:
     """Writes the run's report, and returns it. A failure is only told, since the run is unharmed.
 
     The page is stored without animations first, and those are made in a process of their own.
     So whatever becomes of TensorFlow or the game, it costs nothing but the animations.
+    `modules` are those that the user has named.
     """
     from sc2academy.report import read_runs, render_page  # Too slow to load for `--help`.
 
     try:
         page = render_page(read_runs([run.location])).encode()
         run.storage.write(REPORT, page)
-        if animations and (animated := _animated(run, notify)):
+        if animations and (animated := _animated(run, notify, modules)):
             run.storage.write(REPORT, page := animated)
     except Exception as error:
         notify(f"The run is safe, but its report was not written: {error}")
@@ -33,10 +37,11 @@ def publish(run: Run, notify: Notify, *, animations: bool) -> bytes | None:
     return page
 
 
-def _animated(run: Run, notify: Notify) -> bytes | None:
+def _animated(run: Run, notify: Notify, modules: Sequence[str]) -> bytes | None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, REPORT)
-        child = Child("sc2academy.cli.tethered", ["report", f"--to={path}", run.location])
+        imports = (f"--import={module}" for module in modules if module != "__main__")
+        child = Child("sc2academy.cli.tethered", ["report", f"--to={path}", *imports, run.location])
         try:
             in_time = child.wait(ANIMATION_SECONDS)
         finally:

@@ -3,6 +3,7 @@
 import sys
 
 from rich.console import Console
+from rich.table import Table
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -16,3 +17,10 @@ def console(*, stderr: bool = False) -> Console:
         emoji=False,
         highlight=False,
     )
+
+
+def print_whole(table: Table) -> None:
+    """Cut or folded, its figures would be unreadable. A pager can scroll."""
+    out = console()
+    out.width = max(out.width, out.measure(table, options=out.options.update_width(1000)).maximum)
+    out.print(table)

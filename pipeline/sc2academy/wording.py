@@ -8,7 +8,6 @@ from sc2agent.games.starcraft.versions import Played, game_played
 from sc2agent.runs import Evaluated
 from sc2agent.runs.teaching import TaughtOn, taught_on
 from sc2agent.settings import GameSpec
-from sc2sim.catalog import MAPS
 
 GAME_NAMES: dict[Played, str] = {"sim": "simulator", "starcraft": "StarCraft II", "pysc2": "pysc2"}
 MOST_NAMES = 6
@@ -120,13 +119,13 @@ def episode(
 ) -> str:
     result = {1: "won", 0: "tied", -1: "lost"}[outcome]
     against = (
-        f", {result} against {opponent or played.opponent}" if MAPS[played.map].players > 1 else ""
+        f", {result} against {opponent or played.opponent}" if played.map_info.players > 1 else ""
     )
     return f"score {score:,}{against}, {game_name(played.game, version)}"
 
 
 def share_kept(kept: tuple[float, float] | None, played: GameSpec) -> str:
-    what = "wins" if MAPS[played.map].players > 1 else "score"
+    what = "wins" if played.map_info.players > 1 else "score"
     if kept is None:
         return f"No share is given: these episodes show no {what} clearly above 0 to keep."
     return (

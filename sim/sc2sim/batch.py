@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sc2sim.actions import Action
 from sc2sim.bots.profiles import LEVEL_IDS
-from sc2sim.catalog import MAPS, Dynamics, game_seeds
+from sc2sim.catalog import Dynamics, game_seeds
 from sc2sim.engine.dynamics import Draw
 from sc2sim.engine.ledger import score_of
 from sc2sim.engine.state import MAX_UNITS, Game
@@ -16,6 +16,7 @@ from sc2sim.games import advance, new_games, start_episode
 from sc2sim.interface import Interface, Observation
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.scenarios import MapSource, find_map
 from sc2sim.view.arrays import Outputs, keep_fixed_layers, observe
 from sc2sim.view.camera import Viewport
 from sc2sim.view.functions import call_function
@@ -49,6 +50,7 @@ class _Terms(NamedTuple):
 class Batch:
     """Games of one map. Arrays have a row for each seat: row = game * seats + seat.
 
+    `map` is a name, a scenario's file, or a scenario's keys.
     An int `seed` derives a seed for each game; a sequence gives each game its own, of 32 bits.
     `opponent` is a bot's level, or None for two agents' seats. It, `opponent_race` and `reward`
     matter on two-player maps only. `dynamics` is how the rules that we are unsure of are set.
@@ -56,7 +58,7 @@ class Batch:
 
     def __init__(
         self,
-        map: str,
+        map: MapSource,
         games: int,
         interface: Interface = Interface(),  # noqa: B008 (it is frozen)
         *,
@@ -67,7 +69,7 @@ class Batch:
         reward: Literal["score", "win_loss"] = "score",
         dynamics: Dynamics = "nominal",
     ) -> None:
-        info = _look_up("map", map, MAPS)
+        self.map = info = find_map(map)
         if min(games, step_mul, *interface.screen, *interface.minimap, interface.max_units + 1) < 1:
             raise ValueError("games, step_mul and sizes must be positive, and max_units at least 0")
         self._two_players = info.players == 2
@@ -80,7 +82,7 @@ class Batch:
         self.seats = 2 if self._two_players and opponent is None else 1
         self.observation = Observation.zeros(interface, games * self.seats)
         #: The engine's own records. They hold what the fog hides, so they aren't for agents.
-        self.games = new_games(info.name, _seeds(seed, games))
+        self.games = new_games(info, _seeds(seed, games))
         self._terms = _Terms(
             self.seats, int(step_mul), info.loops, by_outcome and self._two_players
         )

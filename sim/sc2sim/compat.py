@@ -3,7 +3,7 @@
 Two things stop it: s2clientprotocol's generated code builds descriptors in a way that protobuf 4
 forbade, and pysc2 passes `random.shuffle` an argument that Python 3.11 removed.
 
-It also lets the stand-in be asked for a map that has no file, so that it can say what it has.
+It also lets pysc2 take a scenario for a map, and ask the stand-in for a map that has no file.
 """
 
 import sys
@@ -94,7 +94,33 @@ class _RunConfigLoader(SourceFileLoader):
         module.RunConfig.map_data = map_data
 
 
-_LOADERS = {"pysc2.lib.colors": _ColorsLoader, "pysc2.run_configs.lib": _RunConfigLoader}
+class _MapsLoader(SourceFileLoader):
+    """Where pysc2 knows no map of a name, it may be a scenario's name or file."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        registered = module.get
+
+        def get(map_name: Any) -> Any:
+            from sc2sim.api.pysc2_maps import ScenarioMap
+            from sc2sim.scenarios import Scenario, find_map, is_scenario_file, map_names
+
+            try:
+                return registered(map_name)
+            except module.NoMapError:
+                if not (map_name in map_names() or is_scenario_file(str(map_name))):
+                    raise
+            found = find_map(map_name)
+            return ScenarioMap(found) if isinstance(found, Scenario) else registered(found.name)
+
+        vars(module)["get"] = get
+
+
+_LOADERS = {
+    "pysc2.lib.colors": _ColorsLoader,
+    "pysc2.maps.lib": _MapsLoader,
+    "pysc2.run_configs.lib": _RunConfigLoader,
+}
 
 
 def _shuffle(items: list[object], random: Callable[[], float]) -> None:

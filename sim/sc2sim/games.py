@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sc2sim.bots.mind import take_seat, think
-from sc2sim.catalog import MAPS
 from sc2sim.engine.chance import reseed
 from sc2sim.engine.dynamics import draw_dynamics
 from sc2sim.engine.loop import run_loop
@@ -11,24 +10,31 @@ from sc2sim.engine.state import GRID, Game, Ground, Player
 from sc2sim.engine.vision import reveal_all, update_vision
 from sc2sim.jit import kernel
 from sc2sim.maps import registry
-from sc2sim.maps.registry import LAYOUTS, Map
+from sc2sim.maps.registry import LAYOUTS, Rules
 from sc2sim.maps.scripting import VICTORY, end
+from sc2sim.maps.staging import layout_of, tables_of
 from sc2sim.records import Array
+from sc2sim.scenarios.finding import Map, script_of
 from sc2sim.view.camera import move_camera
 from sc2sim.view.clicks import deliver_order
 
 _BLANK_PLAYER = Player.zeros(1)
 
 
-def new_games(map: str, seeds: Sequence[int]) -> Array[Game]:
+def new_games(map: Map, seeds: Sequence[int]) -> Array[Game]:
     """One game for each 32-bit seed, with agents in its seats and no episode started."""
-    layout = LAYOUTS[Map[map]]
+    scenario = script_of(map)
+    rules = Rules.scenario if scenario else Rules[map.name]
+    layout = layout_of(scenario) if scenario else LAYOUTS[rules]
+    tables = tables_of(scenario) if scenario else None
     games = Game.zeros(len(seeds))
     for game, seed in zip(games, seeds, strict=True):
         layout.lay_out(game)
-        game.setup.map, game.setup.seed = Map[map], seed
+        game.setup.rules, game.setup.seed = rules, seed
+        if tables is not None:
+            game.script = tables
         # On a two-player map it is pysc2, and not the game, that calls time.
-        game.setup.time_limit = 0 if layout.melee else MAPS[map].loops
+        game.setup.time_limit = 0 if layout.melee else map.loops
     return games
 
 

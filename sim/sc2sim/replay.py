@@ -22,7 +22,7 @@ from sc2sim.engine.state import Game
 from sc2sim.events import Event
 from sc2sim.games import advance
 from sc2sim.interface import Interface, Observation
-from sc2sim.maps.registry import Map
+from sc2sim.scenarios import Map, Scenario
 from sc2sim.view.camera import Viewport
 
 MOST_BYTES = 256 * 2**20  # Unpacked.
@@ -44,6 +44,7 @@ class Replay(BaseModel):
     format: Literal[1]
     version: str  # Of the package that saved it.
     map: str
+    scenario: Scenario | None = None
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     dynamics: Dynamics
     fog: bool
@@ -56,11 +57,15 @@ class Replay(BaseModel):
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
-        if self.map not in MAPS or {*self.levels} - {None, *LEVEL_IDS}:
+        if not (self.scenario or self.map in MAPS) or {*self.levels} - {None, *LEVEL_IDS}:
             raise ValueError("its map or its bot is unknown")
-        if self.player >= MAPS[self.map].players or not all(v.is_possible for v in self.viewports):
+        if self.player >= self.played.players or not all(v.is_possible for v in self.viewports):
             raise ValueError("its seats are impossible")
         return self
+
+    @property
+    def played(self) -> Map:
+        return self.scenario or MAPS[self.map]
 
     def to_bytes(self) -> bytes:
         return gzip.compress(self.model_dump_json().encode(), mtime=0)
@@ -81,10 +86,10 @@ class Replay(BaseModel):
 class Recorder:
     """Records the episode that a game has just begun."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, map: Map) -> None:
         self.entries: list[Entry] = []
         names = {int(id): name for name, id in LEVEL_IDS.items()}
-        self._game = game
+        self._game, self._map = game, map
         self._levels = [names.get(int(player.bot.level)) for player in game.players[:2]]
 
     def note(self, player: Any, event: Event) -> None:
@@ -97,7 +102,8 @@ class Recorder:
             {
                 "format": 1,
                 "version": version("sc2-academy"),
-                "map": Map(int(setup.map)).name,
+                "map": self._map.name,
+                "scenario": self._map if isinstance(self._map, Scenario) else None,
                 "seed": episode_seed(int(setup.seed), int(setup.episode) - 1),
                 "dynamics": Draw(int(setup.draw)).name,
                 "fog": bool(setup.fog),
@@ -117,7 +123,7 @@ class Playback:
     def __init__(self, replay: Replay, interface: Interface) -> None:
         self._replay, self._entries = replay, deque(replay.entries)
         self._batch = Batch(
-            replay.map, 1, interface, seed=[replay.seed], opponent=None, dynamics=replay.dynamics
+            replay.played, 1, interface, seed=[replay.seed], opponent=None, dynamics=replay.dynamics
         )
         self._game = self._batch.games[0]
         setup = self._game.setup
@@ -138,7 +144,7 @@ class Playback:
     @property
     def is_finished(self) -> bool:
         """Whether the game has reached a result or its map's time limit."""
-        return bool(self._game.over or self._game.loop >= MAPS[self._replay.map].loops)
+        return bool(self._game.over or self._game.loop >= self._replay.played.loops)
 
     def play(self, loops: int) -> list[Event]:
         """Returns what the player did meanwhile. Raises ReplayError if the game ends otherwise."""

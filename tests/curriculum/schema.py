@@ -5,19 +5,33 @@ from pathlib import Path
 
 from sc2academy.curriculum.loading import MOST_STAGES
 from sc2agent.settings import StageSettings
+from sc2sim.scenarios import Scenario, map_names
 
 SCHEMA = Path(__file__).parents[2] / "docs" / "curriculum.schema.json"
+SCENARIO_SCHEMA = SCHEMA.with_name("scenario.schema.json")
+DRAFT, REFERENCE = "http://json-schema.org/draft-07/schema#", "#/definitions/{model}"
 # Editors read YAML 1.2, in which 200_000 and 1.5M are text.
 COUNT = {"type": "string", "pattern": r"^(\d{1,3}(_\d{3})+|\d*\.?\d+ ?[kKmMgGbB])$"}
 BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 
 
+def current_scenario_schema():
+    whole = Scenario.model_json_schema(ref_template=REFERENCE)
+    definitions = _as_typed(whole.pop("$defs"))
+    top = {"$schema": DRAFT, "title": "A scenario for SC2 Academy's simulator"}
+    return json.dumps(top | _as_typed(whole) | {"definitions": definitions}, indent=1) + "\n"
+
+
 def current_schema():
-    keys = StageSettings.model_json_schema()["properties"]
-    stage = {"type": "object", "additionalProperties": False, "properties": _as_typed(keys)}
+    whole = StageSettings.model_json_schema(ref_template=REFERENCE)
+    keys, scenario = _as_typed(whole["properties"]), {"$ref": "#/definitions/Scenario"}
+    own_file = {"type": "string", "pattern": r"\.(yaml|yml|json|SC2Map)$"}
+    names = {"enum": list(map_names())}
+    keys["map"] = {"description": keys["map"]["description"], "anyOf": [names, own_file, scenario]}
+    stage = {"type": "object", "additionalProperties": False, "properties": keys}
     keys_of_a_stage = {"$ref": "#/definitions/stage"}
     schema = {
-        "$schema": "http://json-schema.org/draft-07/schema#",
+        "$schema": DRAFT,
         "title": "An SC2 Academy curriculum",
         "type": "object",
         "required": ["stages"],
@@ -32,7 +46,7 @@ def current_schema():
                 "items": {"allOf": [keys_of_a_stage], "required": ["name"]},
             },
         },
-        "definitions": {"stage": stage},
+        "definitions": {"stage": stage, **_as_typed(whole["$defs"])},
     }
     return json.dumps(schema, indent=1) + "\n"
 

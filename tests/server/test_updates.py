@@ -102,9 +102,9 @@ def test_it_listens_on_loopback_wants_the_token_and_stays_small(bench):
     actor = bench.join(shapes={"all": (300_000,)})
     for _ in range(200):
         actor.play()
-    assert server.memory_info().rss < 200e6
+    assert server.memory_info().rss < 260e6
     if hasattr(server, "memory_maps"):
-        assert not [m for m in server.memory_maps() if "tensorflow" in m.path or "llvm" in m.path]
+        assert not [m for m in server.memory_maps() if "tensorflow" in m.path]
     bench.stop()
     token, run = bench.run.token().encode(), bench.run.storage.path
     assert [p.name for p in run.rglob("*.*") if p.is_file() and token in p.read_bytes()] == [

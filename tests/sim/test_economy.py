@@ -85,7 +85,9 @@ def test_marauders_need_a_tech_lab_on_their_own_barracks(outpost):
     outpost.do("Build_TechLab_quick")
     assert "Train_Marine_quick" not in outpost.available()
     assert outpost.until(lambda: "Train_Marauder_quick" in outpost.available()) == 399
-    assert row_of(outpost, 21)[Unit.addon_unit_type] == 37
+    rows = outpost.observation.units[0]
+    barracks = rows[rows[:, Unit.unit_type] == 21][:, [Unit.is_selected, Unit.addon_unit_type]]
+    assert sorted(barracks.tolist()) == [[0, 0], [1, 37]]
     outpost.do("Train_Marauder_quick")
     assert outpost.until(lambda: outpost.units(Kind.marauder)) == 479
     assert (outpost.figure("minerals"), outpost.figure("vespene")) == (850, 50)

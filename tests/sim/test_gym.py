@@ -6,11 +6,14 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
+from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from sc2sim.actions import FUNCTION_IDS, Action, call
 from sc2sim.batch import Batch
 from sc2sim.catalog import MAPS
 from sc2sim.gym import SimEnv, SimVectorEnv
+from sc2sim.gym.flat import FUNCTION_NAMES
+from sc2sim.gym.parallel import parallel_env
 from sc2sim.interface import Alliance, Interface, Score, Unit
 
 
@@ -26,9 +29,50 @@ def assert_same(ours, theirs):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("map", MAPS)
-def test_every_map_passes_the_checker(map):
-    check_env(gymnasium.make(f"sc2sim.gym:sc2sim/{map}-v0").unwrapped)
+@pytest.mark.parametrize("flat", [False, True])
+@pytest.mark.parametrize("map", [*MAPS, "corridor"])
+def test_every_map_passes_the_checker(map, flat):
+    check_env(gymnasium.make(f"sc2sim.gym:sc2sim/{map}-v0", flat=flat).unwrapped)
+
+
+def test_flat_actions_reach_the_beacon_and_masks_follow_the_game():
+    envs = gymnasium.make_vec("sc2sim/MoveToBeacon-v0", num_envs=2, flat=True)
+    envs.reset(seed=0)
+    select, move = FUNCTION_NAMES.index("select_army"), FUNCTION_NAMES.index("Move_screen")
+    assert envs.action_masks()[:, [select, move]].tolist() == [[True, False]] * 2
+    envs.step([[select, 0]] * 2)
+    functions, targets = np.split(envs.action_masks()[0], [len(FUNCTION_NAMES)])
+    assert functions[move] and np.flatnonzero(targets[:20]).tolist() == [0, 16]
+    reached, missed = sum(envs.step([[move, 16], [move, 20]])[1] for _ in range(238))
+    assert reached > 20 and missed < 2
+
+
+def test_full_masks_have_an_entry_for_every_value_of_every_part():
+    env = SimEnv("MoveToBeacon")
+    seen, _ = env.reset()
+    masks = env.action_masks()
+    assert len(masks) == env.action_space.nvec.sum() and masks[573:].all()
+    assert_same(masks[:573], seen["available"])
+
+
+def test_a_frame_shows_each_side_where_it_stands():
+    env = SimEnv("3m", render_mode="rgb_array")
+    env.reset(seed=0)
+    frame = env.render().astype(int)
+    assert frame.shape == (352, 484, 3)
+    blue, red = (
+        np.argwhere(frame[..., a] > frame[..., b] + 100)[:, 1] for a, b in ((2, 0), (0, 2))
+    )
+    assert blue.max() < 6 * 22 and red.min() > 16 * 22
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("flat", [False, True])
+def test_two_players_pass_pettingzoos_tests(flat):
+    parallel_api_test(parallel_env(step_mul=512, flat=flat), num_cycles=100)
+    parallel_seed_test(lambda: parallel_env(step_mul=512, flat=flat))
+    with pytest.raises(ValueError, match="for one player"):
+        parallel_env("MoveToBeacon")
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)

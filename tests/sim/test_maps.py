@@ -96,7 +96,7 @@ def test_a_structure_is_remembered_until_its_place_is_seen_again():
         scene.wait(1)
         rows = scene.observation.units[0]
         enemies = rows[rows[:, Unit.alliance] == Alliance.enemy]
-        return enemies[:, [Unit.unit_type, Unit.display_type, Unit.health]].tolist()
+        return sorted(enemies[:, [Unit.unit_type, Unit.display_type, Unit.health]].tolist())
 
     scene.do("move_camera", minimap=scene.on_minimap(58, 55))
     depot = scene.add(Kind.supply_depot, 58, 55, ENEMY)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from tenacity import wait_fixed
 
 from sc2agent.actor.client import RemoteSession, ServerAwayError
-from sc2agent.errors import AcademyError
+from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.games import check_game
 from sc2agent.metrics.actor import ActorCollector
 from sc2agent.metrics.run import labels_of
+from sc2agent.plugins import import_modules
 from sc2agent.retry import retrying
 from sc2agent.runs import Assignment
 from sc2agent.runtime import hide_unused_libraries, load_tensorflow
@@ -30,6 +31,11 @@ def make_worker(
 ) -> "RolloutWorker":
     from sc2agent.actor.worker import RolloutWorker  # Loads TensorFlow.
 
+    if unnamed := set(settings.modules) - set(assignment.modules):
+        raise BadInputError(
+            f"The run asks for the module {min(unnamed)}, which the launcher has not named."
+        )
+    import_modules(assignment.modules)
     # With the steps in the seed, a restarted actor doesn't play its first games again.
     steps = assignment.stage.reported_status().counters.steps
     slot = assignment.stage_name.partition("/")[2]
@@ -63,10 +69,11 @@ class Actor:
     def run(self) -> None:
         """Works until the stage ends. Raises if the server stays away for `patience` seconds."""
         check_game(self.settings.part(GameSpec))  # A launcher can't see what a pod's image holds.
-        if self.settings.game == "sim":
+        is_all_ours = not self.settings.modules
+        if self.settings.game == "sim" and is_all_ours:
             hide_unused_libraries()
         load_tensorflow(self.settings.network)
-        traces = cache_root() / "traces"
+        traces = cache_root() / "traces" if is_all_ours else None  # Their key has only our code.
         self._worker = make_worker(self._assignment, self.settings, self._index, traces)
         with closing(self._worker):
             self._work_through_outages(self._worker)

@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sc2agent.actor.reward_terms import RewardTerms
 from sc2agent.actor.teacher import Teacher
+from sc2agent.agents.protocol import Reflective
 from sc2agent.alignment import aligned_empty
 from sc2agent.games import Games, Step
 from sc2agent.games.scoring import finished_episodes
 from sc2agent.inference.policy import Policy, PolicyOutput, draw_uniforms
 from sc2agent.results import Episode
 from sc2agent.rl.rewards import UnitBonus, potential, shaped
-from sc2agent.rl.trajectory import Flags, Ints, Trajectory
+from sc2agent.rl.trajectory import Flags, Ints, Trajectory, as_rows
 from sc2agent.settings import GameSpec, Hyperparameters
-from sc2sim.catalog import MAPS
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,12 @@ class RolloutCollector:
         spec: GameSpec,
         rng: np.random.Generator,
         teacher: Teacher | None = None,
+        terms: RewardTerms | None = None,
     ) -> None:
-        self.games = games
+        self.games, self._terms = games, terms
         self._policy, self._spec, self._rng, self._teacher = policy, spec, rng, teacher
         num_envs = len(games.observation.game_loop)
-        longest = MAPS[spec.map].loops / spec.step_mul
+        longest = spec.map_info.loops / spec.step_mul
         self._state = policy.initial_state(num_envs)
         self._bonus = UnitBonus(num_envs)
         self._delay = EpisodeDelay(num_envs, math.ceil(longest))
@@ -121,8 +123,13 @@ class RolloutCollector:
             outputs.append(self._act(epsilon))
             self._state = outputs[-1].state
             started = time.perf_counter()
+            before = games.observation.take(np.arange(len(phi[0]))) if self._terms else None
             steps.append(games.step(outputs[-1].actions))
             bonuses.append(self._bonus.reward(games.observation))
+            if self._terms and before:
+                bonuses[-1] += self._terms.reward(before, games.observation)
+            if teacher and isinstance(teacher, Reflective):
+                teacher.see_ending(games.observation, steps[-1].ended | steps[-1].cut_short)
             finished += self._end_episodes(steps[-1])
             phi.append(potential(games.observation, hyper))
             game_seconds += time.perf_counter() - started
@@ -152,7 +159,7 @@ class RolloutCollector:
         return self._policy.act(self.games.observation, self._state, uniforms, epsilon)
 
     def _labelled(self, trajectory: Trajectory, actions: Ints) -> Trajectory:
-        rows = {name: each.reshape(-1, *each.shape[2:]) for name, each in trajectory.inputs.items()}
+        rows = {name: as_rows(each) for name, each in trajectory.inputs.items()}
         rows["functions"] = trajectory.functions
         choices, valid = self._policy.encoding.choices_for(actions, rows)
         return replace(

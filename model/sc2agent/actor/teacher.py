@@ -1,4 +1,4 @@
-"""Who labels the states that a student has reached: a script, or a network to distil."""
+"""Who labels the states that a student has reached: a script, a network or a pysc2 agent."""
 
 from dataclasses import replace
 from typing import Protocol
@@ -44,3 +44,20 @@ class TrainedTeacher:
         agent = self._agent
         agent.state = replace(student, core=agent.state.core)  # It is the student who acted.
         return agent.act(narrowed(observation, self.interface, agent.interface))
+
+
+class ForeignTeacher:
+    """A pysc2 agent. It is shown what the student did, and not what it advised."""
+
+    def __init__(self, name: str, student: Interface, num_envs: int, seed: int) -> None:
+        from sc2agent.agents.foreign import ForeignAgent  # Loads pysc2.
+
+        self._agent = ForeignAgent(name, num_envs, seed, student)
+        self.interface = joined(student, self._agent.interface)
+
+    def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
+        self._agent.last_function = student.last_function
+        return self._agent.act(observation)
+
+    def see_ending(self, observation: Observation, envs: NDArray[np.bool_]) -> None:
+        self._agent.see_ending(observation, envs)

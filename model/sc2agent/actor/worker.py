@@ -9,14 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
+from sc2agent.actor.reward_terms import RewardTerms
 from sc2agent.actor.rollout import Rollout, RolloutCollector
-from sc2agent.actor.teacher import ScriptedTeacher, Teacher, TrainedTeacher
+from sc2agent.actor.teacher import ForeignTeacher, ScriptedTeacher, Teacher, TrainedTeacher
 from sc2agent.agents.evaluation import evaluate
 from sc2agent.agents.self_play import SelfPlayGames
 from sc2agent.agents.trained import TrainedAgent
 from sc2agent.algorithms import Models, make_algorithm
 from sc2agent.checkpoints import Vector, open_checkpoint
 from sc2agent.checkpoints.migration import upgraded
+from sc2agent.errors import BadInputError
 from sc2agent.games import Games, behaviour, open_games
 from sc2agent.games.interfaces import joined
 from sc2agent.games.protocol import SimOptions
@@ -24,6 +26,7 @@ from sc2agent.inference import Policy, make_inference
 from sc2agent.inference.graph import GraphInference
 from sc2agent.networks import build_network
 from sc2agent.networks.weights import Weights
+from sc2agent.plugins import is_plugin
 from sc2agent.results import ACTIVITIES, Evaluation, Update
 from sc2agent.settings import GameSpec, Hyperparameters, NetworkSpec, StageSettings
 from sc2agent.settings.defaults import rehearsal_settings
@@ -156,6 +159,8 @@ class RolloutWorker:
                 rehearsed=rehearsed,
             )
             is_first = False
+        if is_first:
+            raise BadInputError(f"{self._stage.algorithm} gave no gradient for a trajectory.")
 
     def _collect_own(self, task: Learn) -> Rollout:
         if task.opponent:
@@ -182,13 +187,19 @@ class RolloutWorker:
         stage, student = self._stage, self.policy.encoding.interface
         if trained:
             return TrainedTeacher(trained, student, stage.games_per_actor, self._seed)
-        return ScriptedTeacher(stage.map, student) if stage.is_taught else None
+        if not (stage.teacher and stage.is_taught):
+            return None
+        if is_plugin(stage.teacher):
+            return ForeignTeacher(stage.teacher, student, stage.games_per_actor, self._seed)
+        return ScriptedTeacher(stage.map, student)
 
     def _open(
         self, stage: StageSettings, opened: ExitStack, teacher: Teacher | None = None
     ) -> RolloutCollector:
         spec, count, seed = stage.part(GameSpec), self._stage.games_per_actor, self._seed
         interface = teacher.interface if teacher else self.policy.encoding.interface
+        terms = RewardTerms(stage.reward_terms, interface) if stage.reward_terms else None
+        interface = terms.interface if terms else interface
         options = SimOptions("randomized" if self._stage.randomize else "nominal")
         games: Games
         if stage.league:
@@ -198,7 +209,8 @@ class RolloutWorker:
         else:
             games = open_games(spec, interface, count, seed, options)
         opened.enter_context(closing(games))
-        return RolloutCollector(self.policy, games, spec, np.random.default_rng(seed), teacher)
+        rng = np.random.default_rng(seed)
+        return RolloutCollector(self.policy, games, spec, rng, teacher, terms)
 
     def _collectors(self) -> list[RolloutCollector]:
         return [self._own, *(collector for collector, _ in self._rehearsed)]

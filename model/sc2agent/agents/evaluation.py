@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
-from sc2agent.agents.protocol import Agent, Thrifty
+from sc2agent.agents.protocol import Agent, Reflective, Thrifty
 from sc2agent.agents.self_play import open_against
 from sc2agent.games import behaviour
 from sc2agent.games.interfaces import joined, narrowed
@@ -14,7 +14,6 @@ from sc2agent.games.protocol import NOMINAL, SimOptions
 from sc2agent.games.scoring import finished_episodes
 from sc2agent.results import Episode, Evaluation
 from sc2agent.settings import GameSpec
-from sc2sim.catalog import MAPS
 
 
 def evaluate(
@@ -34,11 +33,12 @@ def evaluate(
     played: dict[int, Episode] = {}  # By its place in the order of the seeds.
     shares = owed.copy()
     described: list[dict[str, float]] = []
-    has_opponent = MAPS[game.map].players == 2
+    has_opponent = game.map_info.players == 2
     asked = joined(agent.interface, behaviour.NEEDS) if has_opponent else agent.interface
     games, filled = open_against(opponent, game, asked, agent.num_envs, seed, options)
     tracker = behaviour.BehaviourTracker(filled, agent.num_envs) if has_opponent else None
     retire = agent.retire if isinstance(agent, Thrifty) else None
+    reflect = agent.see_ending if isinstance(agent, Reflective) else None
     with closing(games):
         while owed.any():
             if tracker:
@@ -51,6 +51,8 @@ def evaluate(
                     described.append(tracker.describe(env) if tracker else {})
                     if on_episode:
                         on_episode(len(played))
+            if reflect:
+                reflect(games.observation, step.ended | step.cut_short)
             if (goes_on := step.over & (owed > 0)).any():  # A finished game costs next to nothing.
                 games.reset(goes_on)
                 agent.reset(goes_on)

@@ -6,18 +6,20 @@ import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike, fspath
+from typing import Any
 
 from sc2agent.agents.evaluation import evaluate
-from sc2agent.agents.named import NamedAgent, find_agent
-from sc2agent.errors import BadInputError
+from sc2agent.agents.named import NamedAgent, find_agent, import_agents
+from sc2agent.errors import BadInputError, reading_input
 from sc2agent.games import check_game
 from sc2agent.games.protocol import SimOptions
 from sc2agent.games.starcraft.versions import version_warning
 from sc2agent.results import Evaluation
 from sc2agent.settings import GameSpec, StageSettings, with_defaults
-from sc2agent.settings.learner import BOT_LEVELS
+from sc2agent.settings.learner import BOT_LEVELS, OwnMapSpec, map_keys
 from sc2agent.storage import open_storage
-from sc2sim.catalog import MAPS
+from sc2sim.reading.names import fold, match
+from sc2sim.scenarios import MapSource, map_names
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +44,7 @@ class Report:
         """
         if self.perturbed is None or len(self.perturbed.episodes) < 2:
             return None
-        by_wins = MAPS[self.game.map].players > 1
+        by_wins = self.game.map_info.players > 1
         (nominal, nominal_error), (kept, kept_error) = (
             _mean_and_error([float(e.outcome > 0) if by_wins else e.score for e in each.episodes])
             for each in (self.evaluation, self.perturbed)
@@ -59,17 +61,16 @@ def _mean_and_error(values: list[float]) -> tuple[float, float]:
 
 def setup_for(
     agent: NamedAgent,
-    map: str,
+    map: MapSource,
     game: str,
     opponent: str | None,
     step_mul: int | None,
     **keys: str | None,
 ) -> StageSettings:
     """How an agent plays outside training. A stage's defaults know how many games fit a process."""
-    if opponent and opponent not in BOT_LEVELS and MAPS[map].players == 1:
-        raise BadInputError(f"{map} has no seat for an opponent.")
     given = {
-        "map": map,
+        "map_players": 2 if opponent else 1,
+        **_keys_of(map, agent),
         "game": game,
         "opponent": opponent if opponent in BOT_LEVELS else None,
         "step_mul": step_mul or agent.step_mul,
@@ -80,13 +81,30 @@ def setup_for(
         {"name": "eval", "steps": 1, "reward": "score"}
         | {key: value for key, value in given.items() if value is not None}
     )
+    if opponent and opponent not in BOT_LEVELS and stage.map_info.players == 1:
+        raise BadInputError(f"{stage.map} has no seat for an opponent.")
     check_game(stage.part(GameSpec))
     return stage
 
 
+def _keys_of(map: MapSource, agent: NamedAgent) -> dict[str, Any]:
+    """The name of the map that an agent was trained on needs no file, since the agent keeps it."""
+    home = agent.trained_on
+    if home and isinstance(map, str) and fold(map) == fold(home.map):
+        return home.model_dump(include={"map", *OwnMapSpec.model_fields})
+    with reading_input():
+        keys = map_keys(map)
+    if len(keys) == 1:
+        try:
+            match(str(keys["map"]), map_names(), "map")
+        except ValueError as error:
+            raise BadInputError(str(error)) from None
+    return keys
+
+
 def evaluate_agent(
     agent: str | PathLike[str],
-    map: str,
+    map: MapSource,
     *,
     game: str = "sim",
     episodes: int = 100,
@@ -106,7 +124,8 @@ def evaluate_agent(
     """
     opponent = fspath(opponent) if opponent else None
     replays = fspath(replays) if replays else None
-    found = find_agent(fspath(agent), seen_functions, map)
+    import_agents(fspath(agent), opponent)
+    found = find_agent(fspath(agent), seen_functions, str(map))
     if perturbed and game != "sim":
         raise BadInputError("Only the simulator's rules can be perturbed, and not StarCraft II's.")
     if replays:

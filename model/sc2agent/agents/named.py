@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Protocol
 
+from sc2agent import plugins
 from sc2agent.agents.mixed import MixedAgent
 from sc2agent.agents.protocol import Agent
 from sc2agent.agents.uniform import RandomAgent
 from sc2agent.checkpoints import Checkpoint, open_checkpoint
+from sc2agent.checkpoints.manifest import StoredGame
 from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.errors import BadInputError
@@ -32,18 +35,40 @@ class NamedAgent:
     functions: tuple[str, ...] | None = None  # The list that it is held to.
     game_version: str | None = None  # Of the StarCraft II on which it was last scored.
     taught_on: tuple[str, ...] | None = ()  # As in a manifest.
+    trained_on: StoredGame | None = None
+
+
+def is_code(agent: str) -> bool:
+    """Whether an AGENT is a class. A folder of that name comes first."""
+    return plugins.is_plugin(agent) and not Path(agent).exists()
+
+
+def is_stored(agent: str) -> bool:
+    """Whether an AGENT has weights."""
+    return agent.casefold() not in ("random", "scripted") and not is_code(agent)
+
+
+def import_agents(*typed: str | None) -> None:
+    """Imports the modules of those of a user's AGENTs that are classes."""
+    plugins.import_modules(plugins.module_of(each) for each in typed if each and is_code(each))
 
 
 def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedAgent:
-    """`name` is `random`, `scripted`, `pretrained:NAME`, a checkpoint's location, or RUN/STAGE.
+    """`name` is `random`, `scripted`, `pretrained:NAME`, a checkpoint, RUN/STAGE or `module:Name`.
 
     A stage stands for its best checkpoint, and a league's for its Nash mixture. `scripted` is the
     teacher of `map`. A network calls only the functions that it was offered in training, which
     `seen_functions` lists in the result.
     """
-    if (word := name.casefold()) in ("random", "scripted"):
-        if seen_functions:
-            raise BadInputError(f"The {word} agent was never trained, so it has seen no functions.")
+    word = name if is_code(name) else name.casefold()
+    if seen_functions and not is_stored(name):
+        raise BadInputError(f"The {word} agent was never trained, so it has seen no functions.")
+    if is_code(name):
+        from sc2agent.agents.foreign import ForeignAgent, find_agent_class  # Loads pysc2.
+
+        step_mul = getattr(find_agent_class(name), "step_mul", None)
+        return NamedAgent(partial(ForeignAgent, name), step_mul=step_mul)
+    if not is_stored(name):
         return NamedAgent(RandomAgent if word == "random" else partial(_build_teacher, map))
     if mixture := Mixture.find(open_storage(location_of(name))):
         drawn = [(mixture.player(each), w) for each, w in mixture.index.weights.items() if w]
@@ -60,6 +85,7 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
         functions or None,
         manifest.score.game_version if manifest.score else None,
         taught_on(drawn[0][0]),
+        manifest.game,
     )
 
 

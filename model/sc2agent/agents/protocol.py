@@ -49,6 +49,12 @@ class Specialist(Protocol):
 
 
 @runtime_checkable
+class Reflective(Protocol):
+    def see_ending(self, observation: Observation, envs: NDArray[np.bool_]) -> None:
+        """These environments show the last states of their episodes."""
+
+
+@runtime_checkable
 class Thrifty(Protocol):
     def retire(self, envs: NDArray[np.bool_]) -> None:
         """These will never be played again, so their actions no longer matter."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.agents.named import find_agent
-from sc2agent.agents.protocol import Agent
+from sc2agent.agents.protocol import Agent, Reflective
 from sc2agent.games import Games, Step, open_games, open_two_player_games
 from sc2agent.games.interfaces import joined, narrowed
 from sc2agent.games.protocol import NOMINAL, SimOptions
@@ -69,7 +69,12 @@ class SelfPlayGames:
             seen = narrowed(self._games.opposite, self._interface, opponent.interface)
             answers = np.where((self._facing == name)[:, None], opponent.act(seen), answers)
         self._games.answer(answers)
-        return self._games.step(actions)
+        step = self._games.step(actions)
+        for name, opponent in self._opponents.items():
+            if isinstance(opponent, Reflective):
+                ended = (step.ended | step.cut_short) & (self._facing == name)
+                opponent.see_ending(self._games.opposite, ended)
+        return step
 
     def reset(self, seats: NDArray[np.bool_]) -> None:
         self._games.reset(seats)

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from sc2agent import plugins
 from sc2agent.agents.protocol import Insight
 from sc2agent.checkpoints import Checkpoint, Vector
 from sc2agent.checkpoints.migration import check_fit, upgraded
@@ -63,7 +64,8 @@ class FrozenAgent(TrainedAgent):
         spec, weights = checkpoint.manifest.network.spec(), upgraded(checkpoint.weights)
         if resolution:
             spec = spec.at(resolution.screen, resolution.minimap)
-        self._host = _host_for(spec, threading.get_ident())
+        code = plugins.find(spec.network) if spec.network_kind == "plug-in" else None
+        self._host = _host_for(spec.model_dump_json(), threading.get_ident(), code)
         inference = self._host.inference
         check_fit(inference.layout, weights)
         self._flat = inference.layout.flatten(weights)
@@ -83,5 +85,6 @@ class _Host:
 
 
 @lru_cache(maxsize=4)
-def _host_for(spec: NetworkSpec, thread: int) -> _Host:
-    return _Host(make_inference(spec))
+def _host_for(spec: str, thread: int, code: object) -> _Host:
+    """`code` tells a class that a notebook has defined again from the earlier one."""
+    return _Host(make_inference(NetworkSpec.model_validate_json(spec)))

@@ -20,7 +20,7 @@ from sc2agent.networks.traces import TraceCache
 from sc2agent.networks.weights import Weights, flatten
 from sc2agent.rl import losses
 from sc2agent.rl.returns import Returns, explained_variance, normalized
-from sc2agent.rl.trajectory import Floats, Trajectory
+from sc2agent.rl.trajectory import Floats, Trajectory, as_rows
 from sc2agent.settings import Hyperparameters
 
 
@@ -90,12 +90,14 @@ class _Chunk(NamedTuple):
 
 class Backprop:
     def __init__(
-        self, models: Models, loss: Callable[[Scored, LossWeights], Loss], normalize: bool
+        self, models: Models, loss: Callable[[Scored, LossWeights], Loss], normalize: bool = True
     ) -> None:
         """`normalize` is whether advantages are scaled over each trajectory."""
         self._models, self._loss, self._normalize = models, loss, normalize
-        identity = f"{loss.__module__}.{loss.__qualname__} {models.network.spec!r}"
-        cache = TraceCache(models.traces, identity) if models.traces else None
+        cache = None
+        if models.traces:
+            identity = f"{loss.__module__}.{loss.__qualname__} {models.network.spec!r}"
+            cache = TraceCache(models.traces, identity)
         padded = models.network.encoding.padded
         self._differentiate = Compiled(self._graph, models.variables, padded, cache)
 
@@ -189,7 +191,7 @@ def _rows(whole: _Chunk, steps: NDArray[np.intp]) -> _Chunk:
     is_range = (np.diff(steps) == 1).all()  # Then nothing need be copied.
     index = slice(steps[0], steps[-1] + 1) if is_range else steps
     return tf.nest.map_structure(
-        lambda array: None if array is None else array.reshape(-1, *array.shape[2:])[index], whole
+        lambda array: None if array is None else as_rows(array)[index], whole
     )
 
 

@@ -22,7 +22,6 @@ from sc2agent.settings import Frozen, GameSpec, NetworkSpec
 from sc2agent.settings.learner import function_ids
 from sc2agent.storage import Record, Versioned
 from sc2sim.actions import FUNCTIONS
-from sc2sim.catalog import MAPS
 
 FileName = Literal["weights.safetensors", "optimizer.safetensors"]
 MOST_FILE_BYTES = 5 * 2**30  # Adam's statistics for the largest network that a server takes.
@@ -43,7 +42,7 @@ class Score(Record):
     @classmethod
     def of(cls, evaluation: Evaluation, game: GameSpec, opponent: str | None = None) -> "Score":
         """`opponent` is whom it was against, if not `game`'s own."""
-        has_opponent = MAPS[game.map].players > 1
+        has_opponent = game.map_info.players > 1
         return cls(
             mean=evaluation.mean,
             std=evaluation.std,

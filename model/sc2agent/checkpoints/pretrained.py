@@ -5,10 +5,15 @@ from pathlib import Path
 
 from sc2agent.errors import BadInputError
 from sc2agent.settings import PRETRAINED
-from sc2agent.settings.names import match
 from sc2agent.storage import Location
+from sc2sim.reading.names import match
 
 FOLDER = Path(__file__).parents[1] / "pretrained"
+
+
+def shipped_agents() -> list[str]:
+    """Every AGENT that needs no file."""
+    return [*sorted(PRETRAINED + path.name for path in FOLDER.glob("*/")), "scripted", "random"]
 
 
 def is_pretrained(agent: Location) -> bool:

@@ -13,8 +13,8 @@ from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.checkpoints.store import CHECKPOINTS, RUN_MARK, SLOT, CheckpointStore
 from sc2agent.errors import BadInputError
-from sc2agent.settings.names import composed, hint
 from sc2agent.storage import DamagedError, Location, Record, Storage, open_storage, read_record
+from sc2sim.reading.names import composed, hint
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from sc2agent.games.starcraft.batch import StarcraftGames
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import open_storage
 from sc2sim.actions import call
-from sc2sim.catalog import LEVELS, MAPS
+from sc2sim.catalog import LEVELS
 from sc2sim.interface import Interface
 
 __all__ = ["Games", "Step", "check_game", "open_games", "open_two_player_games", "warm_up"]
@@ -21,10 +21,12 @@ def check_game(spec: GameSpec) -> None:
     if spec.game == "starcraft":
         from sc2agent.games.starcraft.installation import check_installed  # Loads pysc2.
 
-        check_installed(spec.map)
+        check_installed(spec)
         if spec.replays:
             open_storage(spec.replays)
-    elif MAPS[spec.map].players == 2:
+    elif spec.map_file:
+        raise BadInputError(f"Only StarCraft II can play {spec.map}. Set the game to starcraft.")
+    elif spec.map_info.players == 2:
         _check_simulated_opponent(spec)
 
 

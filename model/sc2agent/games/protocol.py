@@ -1,7 +1,8 @@
 """The seam between an actor and a game: a batch of environments that step together."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,21 @@ class SimOptions:
 
 
 NOMINAL = SimOptions()
+
+
+#: Gives the protocol's `ResponseGameInfo`, and its `ResponseObservation` of the present state.
+Responder = Callable[[], tuple[Any, Any]]
+
+
+@dataclass(frozen=True)
+class GameObservation(Observation):
+    """With a way to all that the game tells, for an agent that reads pysc2's own observation."""
+
+    responders: NDArray[np.object_]  # [rows]
+
+    @classmethod
+    def of(cls, arrays: Observation, responders: Sequence[Responder | None]) -> Self:
+        return cls(**vars(arrays), responders=np.array(responders, object))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from sc2agent.games.protocol import Step
 from sc2agent.results import Episode
 from sc2agent.settings import GameSpec
-from sc2sim.catalog import MAPS
 from sc2sim.interface import Observation, Score
 
 
@@ -15,7 +14,7 @@ def finished_episodes(spec: GameSpec, step: Step, last: Observation) -> dict[int
 
     The score is the game's own and not the sum of rewards, from which pysc2 leaves the first out.
     """
-    by_outcome = spec.reward == "win_loss" and MAPS[spec.map].players == 2
+    by_outcome = spec.reward == "win_loss" and spec.map_info.players == 2
     scores: NDArray[np.integer] = step.outcome if by_outcome else last.score[:, Score.score]
     return {
         env: Episode(

@@ -1,9 +1,12 @@
 """The built-in simulator as a batch of games."""
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2agent.games.protocol import SimOptions, Step
+from sc2agent.games.protocol import GameObservation, SimOptions, Step
 from sc2agent.games.replays import save_replay
 from sc2agent.settings import GameSpec
 from sc2sim.actions import Action
@@ -11,6 +14,20 @@ from sc2sim.batch import Batch
 from sc2sim.events import Call
 from sc2sim.interface import Interface, Observation
 from sc2sim.replay import Recorder
+
+
+class _Responder:
+    def __init__(self, batch: Batch, row: int) -> None:
+        self._batch, self._row = batch, row
+
+    def __call__(self) -> tuple[Any, Any]:
+        return self._onlooker.respond()
+
+    @cached_property
+    def _onlooker(self) -> Any:
+        from sc2sim.api.onlooker import Onlooker  # Loads the protocol, which few agents need.
+
+        return Onlooker(self._batch, self._row)
 
 
 class SimulatedGames:
@@ -26,7 +43,7 @@ class SimulatedGames:
         two_seats: bool = False,
     ) -> None:
         self._batch = Batch(
-            spec.map,
+            spec.map_info,
             count,
             interface,
             step_mul=spec.step_mul,
@@ -36,6 +53,8 @@ class SimulatedGames:
             reward=spec.reward,
             dynamics=options.dynamics,
         )
+        responders = [_Responder(self._batch, row) for row in range(count * self._batch.seats)]
+        self._rows = GameObservation.of(self._batch.observation, responders)
         self._reported = np.zeros(count, np.bool_)  # The games whose ending a step has given.
         self._replays = options.replays
         self._recorders: dict[int, Recorder] = {}  # By game, for the episodes under way.
@@ -43,7 +62,7 @@ class SimulatedGames:
 
     @property
     def observation(self) -> Observation:
-        return self._batch.observation
+        return self._rows
 
     def step(self, actions: NDArray[np.int32]) -> Step:
         self._record(actions)
@@ -76,7 +95,7 @@ class SimulatedGames:
     def _begin_recording(self, games: NDArray[np.bool_]) -> None:
         if self._replays:
             for game in np.flatnonzero(games).tolist():
-                self._recorders[game] = Recorder(self._batch.games[game])
+                self._recorders[game] = Recorder(self._batch.games[game], self._batch.map)
 
     def _record(self, actions: NDArray[np.int32]) -> None:
         seats = self._batch.seats
@@ -127,4 +146,4 @@ class SimulatedTwoPlayerGames(SimulatedGames):
 
     def _deal(self) -> None:
         rows = 2 * np.arange(len(self._answers))
-        self._first, self.opposite = (self._batch.observation.take(rows + i) for i in range(2))
+        self._first, self.opposite = (self._rows.take(rows + i) for i in range(2))

@@ -8,12 +8,19 @@ import keras
 from sc2agent.networks.compact.network import CompactNetwork
 from sc2agent.networks.network import Network
 from sc2agent.networks.paper import PaperNetwork
+from sc2agent.networks.plugin import Body, PluginNetwork
 from sc2agent.settings import NetworkSpec
 
-__all__ = ["Network", "build_network"]
+__all__ = ["Body", "Network", "build_network"]
+
+_KINDS: dict[str, type[Network]] = {
+    "compact": CompactNetwork,
+    "paper": PaperNetwork,
+    "plug-in": PluginNetwork,
+}
 
 # Exported files name their class by this package and its own name, so neither may change.
-for _kind in (CompactNetwork, PaperNetwork):
+for _kind in _KINDS.values():
     keras.saving.register_keras_serializable("sc2agent")(_kind)
 
 _SEEDING = threading.Lock()
@@ -25,7 +32,7 @@ def build_network(spec: NetworkSpec, seed: int = 0) -> Network:
         callers_state = random.getstate()
         random.seed(seed)
         try:
-            network = CompactNetwork(spec) if spec.network == "compact" else PaperNetwork(spec)
+            network = _KINDS[spec.network_kind](spec)
             network.create_weights()
         finally:
             random.setstate(callers_state)

@@ -82,6 +82,11 @@ class Network(keras.Model, ABC):
         """What a game must fill in for this network."""
         return self.encoding.interface
 
+    def weight_names(self) -> dict[int, str]:
+        """By each trainable weight's `id`. A separate critic's repeat those of the torso."""
+        # Keras prefixes the model's name only to weights that were made during its first call.
+        return {id(each): each.path.removeprefix("network/") for each in self.trainable_weights}
+
     @abstractmethod
     def value_features(self, context: tf.Tensor, scene: Tensors) -> tf.Tensor:
         """What `value` takes from a torso."""

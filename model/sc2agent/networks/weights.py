@@ -15,9 +15,9 @@ from sc2agent.networks.network import Network
 class Weights:
     def __init__(self, network: Network) -> None:
         of_critic = {id(weight) for weight in network.critic.weights} if network.critic else set()
-        # Keras prefixes the model's name only to weights that were made during its first call.
+        names = network.weight_names()
         by_name = {
-            CRITIC * (id(weight) in of_critic) + weight.path.removeprefix("network/"): weight.value
+            CRITIC * (id(weight) in of_critic) + names[id(weight)]: weight.value
             for weight in network.trainable_weights
         }
         self.layout = Layout({name: tuple(variable.shape) for name, variable in by_name.items()})

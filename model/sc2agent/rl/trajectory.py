@@ -11,6 +11,11 @@ Ints = NDArray[np.int32]
 Flags = NDArray[np.bool_]
 
 
+def as_rows(array: NDArray[Any]) -> NDArray[Any]:
+    """[T * B, ...] from [T, B, ...], also of an array with no elements."""
+    return array.reshape(array.shape[0] * array.shape[1], *array.shape[2:])
+
+
 @dataclass(frozen=True)
 class Trajectory:
     """T steps of B environments. Arrays are [T, B, ...] unless they say otherwise.

@@ -13,6 +13,7 @@ class Assignment:
     location: str  # The run's.
     stage_name: str  # For a population's slot, STAGE/slot-N.
     lease: int | None = None  # The launcher's epoch. None serves whichever launcher is there.
+    modules: tuple[str, ...] = ()  # The user's, which an actor may import. A run can't add any.
 
     @cached_property
     def run(self) -> Run:
@@ -32,7 +33,7 @@ class Assignment:
 
     def arguments(self) -> list[str]:
         lease = [] if self.lease is None else [f"--lease={self.lease}"]
-        return [self.location, self.stage_name, *lease]
+        return [self.location, self.stage_name, *lease, *(f"--import={m}" for m in self.modules)]
 
     @classmethod
     def parse(cls, parser: argparse.ArgumentParser) -> tuple["Assignment", argparse.Namespace]:
@@ -40,5 +41,8 @@ class Assignment:
         parser.add_argument("run", help="the run's location")
         parser.add_argument("stage", help="the stage's name")
         parser.add_argument("--lease", type=int, help="work only for the launcher with this epoch")
+        parser.add_argument(
+            "--import", action="append", default=[], dest="modules", metavar="MODULE"
+        )
         options = parser.parse_args()
-        return cls(options.run, options.stage, options.lease), options
+        return cls(options.run, options.stage, options.lease, tuple(options.modules)), options

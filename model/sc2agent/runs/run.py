@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from sc2agent.settings import StageSettings, names_a_stage
 from sc2agent.storage import (
     DamagedError,
     Location,
+    Record,
     StorageError,
     Versioned,
     open_storage,
@@ -26,7 +28,7 @@ from sc2agent.storage import (
 )
 
 # A stage's name has no dot, so these can't clash with one.
-_PLAN, _TOKEN, _LOCK = RUN_MARK, "run.token", "run.lock"
+_PLAN, _TOKEN, _LOCK, _STOP = RUN_MARK, "run.token", "run.lock", "run.stop"
 REPORT = "report.html"
 REPLACED = "run.replaced"  # Under it, by number, the stages that were trained again, as runs.
 
@@ -44,8 +46,19 @@ class Plan(Versioned):
     #: The stages whose stored work is of an earlier plan, and where in the run it is being moved.
     outgoing: dict[str, str] = Field(default_factory=dict)
 
+    @property
+    def modules(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(module for stage in self.stages for module in stage.modules))
+
     def find_stage(self, name: str) -> StageSettings | None:
         return next((stage for stage in self.stages if stage.name == name), None)
+
+
+class _StopRequest(Record):
+    """It is meant for one holder of the run's lock, or for one party, and not for a later one."""
+
+    epoch: int
+    party: str | None
 
 
 class Run:
@@ -82,6 +95,23 @@ class Run:
     def write_plan(self, plan: Plan) -> None:
         self.ensure_token()
         write_record(self.storage, _PLAN, plan)
+
+    def ask_to_stop(self) -> bool:
+        """Returns whether there is a launcher to ask."""
+        claim = self.lock.latest()
+        if claim is None or not claim.is_live():
+            return False
+        write_record(self.storage, _STOP, _StopRequest(epoch=claim.epoch, party=claim.party))
+        return True
+
+    def is_asked_to_stop(self) -> bool:
+        with suppress(DamagedError):
+            request = read_record(self.storage, _STOP, _StopRequest)
+            if request and (claim := self.lock.latest()):
+                if request.epoch == claim.epoch or (claim.party and request.party == claim.party):
+                    return True
+                self.storage.delete(_STOP)
+        return False
 
     def ensure_token(self) -> None:
         token = secrets.token_urlsafe(32).encode()

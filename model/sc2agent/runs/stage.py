@@ -195,6 +195,18 @@ class Stage:
         with suppress(StorageError):
             self.storage.write(f"logs/{post}{'.crash' if has_crashed else ''}.log", log.encode())
 
+    def logs(self) -> dict[str, str]:
+        """What its processes have printed, by their posts. A slot's have its name in front."""
+        prefixes = ["", *(f"{name}/" for name in self.storage.names() if name.startswith(SLOT))]
+        return {
+            prefix + name.removesuffix(".log"): self.storage.read(f"{prefix}logs/{name}").decode(
+                errors="replace"
+            )
+            for prefix in prefixes
+            for name in self.storage.names(f"{prefix}logs")
+            if name.endswith(".log")
+        }
+
     def move_work(self, run: Storage, to: str, lease: HeldLock, writer: HeldLock) -> None:
         """Moves all that the stage holds to the key `to` of its run, and leaves it pending.
 

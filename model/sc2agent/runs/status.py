@@ -7,7 +7,6 @@ from pydantic import Field
 from sc2agent.checkpoints import Counters, Score, Transfer, TurnMark
 from sc2agent.settings import StageSettings
 from sc2agent.storage import Record
-from sc2sim.catalog import MAPS
 
 STATUS_SECONDS = 1.0  # An object store takes about one write a second to one object.
 State = Literal["pending", "running", "interrupted", "succeeded", "failed", "stale"]
@@ -57,7 +56,7 @@ class Status(Record):
 
     def training_opponent(self, stage: StageSettings) -> str | None:
         """Whom the training score is against, on a two-player map."""
-        if MAPS[stage.map].players == 1:
+        if stage.map_info.players == 1:
             return None
         if stage.ladder:
             return stage.ladder[min(self.counters.promotions, len(stage.ladder) - 1)]

@@ -16,7 +16,6 @@ from sc2agent.server.store import ParameterStore, PolicyVersion
 from sc2agent.settings import StageSettings
 from sc2agent.tasks import Evaluate, InitWeights, Result, Task
 from sc2agent.timeouts import scaled
-from sc2sim.catalog import MAPS
 
 LEAST_DEADLINE_SECONDS = scaled(30)
 #: By game, while no actor has shown how fast it plays.
@@ -135,7 +134,7 @@ class TaskQueue:
         if not seconds_per_step:
             return UNMEASURED_DEADLINE_SECONDS[stage.game]
         steps = (
-            max(job.task.episodes, stage.games_per_actor) * MAPS[stage.map].loops / stage.step_mul
+            max(job.task.episodes, stage.games_per_actor) * stage.map_info.loops / stage.step_mul
         )
         return LEAST_DEADLINE_SECONDS + 2 * steps * seconds_per_step
 

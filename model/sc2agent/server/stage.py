@@ -12,7 +12,6 @@ from sc2agent.server.sessions import EvaluationJob
 from sc2agent.server.store import ParameterStore
 from sc2agent.settings import GameSpec
 from sc2agent.storage import DamagedError
-from sc2sim.catalog import MAPS
 
 MOST_NON_FINITE_IN_A_ROW = 100
 AFTER_IMITATION = "the end of imitation"  # Pins the weights from which RL went on alone.
@@ -129,7 +128,7 @@ class StageController(Controller):
         steps = job.checkpoint.manifest.counters.steps
         # Earlier weights that score less than later ones have not collapsed.
         if leader and leader.manifest.score and leader.manifest.counters.steps < steps:
-            by_outcome = settings.reward == "win_loss" and MAPS[settings.map].players > 1
+            by_outcome = settings.reward == "win_loss" and settings.map_info.players > 1
             collapsed = has_collapsed(
                 score, leader.manifest.score, drop=settings.rollback_drop, floor=-1.0 * by_outcome
             )

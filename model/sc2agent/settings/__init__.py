@@ -12,7 +12,7 @@ from sc2agent.settings.learner import (
 )
 from sc2agent.settings.server import EvaluationSpec, OptimizerSpec, SavingSpec, ScheduleSpec
 from sc2agent.settings.stage import PRETRAINED, SCRATCH, SCRIPTED, StageSettings, names_a_stage
-from sc2agent.settings.values import Frozen
+from sc2sim.reading.values import Frozen
 
 __all__ = [
     "PRETRAINED",

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sc2agent.settings.stage import StageSettings
+from sc2sim.scenarios import Scenario
 
 PAPER_NETWORKS = ("Baseline", "PlusFC", "PlusConv")
 COMBAT_MAPS = ("DefeatRoaches", "DefeatZerglingsAndBanelings")
@@ -15,7 +16,7 @@ _FRESH_A3C: dict[str, tuple[Any, ...]] = {"algorithm": ("a3c",), "starts_trained
 
 #: Each row is (when, then): when a stage has one of the listed values for every key on the left,
 #: it gets the defaults on the right. A later row beats an earlier one and sees what that one set.
-#: What the user wrote beats them all.
+#: What the user wrote beats them all. A map of the user's counts as its `closest_map`.
 DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
     ({"game": ("sim",)}, {"randomize": True}),
     # Where `ppo` measures better than `a3c`. See docs/results.md.
@@ -168,6 +169,14 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
         },
     ),
     (
+        {"network_kind": ("plug-in",)},
+        {"screen": 32, "games_per_actor": 16, "eval_episodes": 32, "value_weight": 0.5},
+    ),
+    (
+        {"network_kind": ("plug-in",), "map": ("MoveToBeacon",)},
+        {"discount": 0.95, "learning_rate": 3e-3, "entropy": 0.003, "target_balance": 0.003},
+    ),
+    (
         {"game": ("starcraft",)},
         {
             "games_per_actor": 2,
@@ -192,12 +201,25 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
 def with_defaults(given: Mapping[str, Any]) -> StageSettings:
     """A stage from the keys that its user gave. Raises pydantic's ValidationError."""
     stage = StageSettings.model_validate(given)
+    if stage.scenario:  # Its file is read once.
+        given = {**given, "map": stage.map, "scenario": stage.scenario}
     defaults: dict[str, Any] = {"opponent": stage.ladder[-1]} if stage.ladder else {}
     for when, then in DEFAULTS:
-        if all(getattr(stage, key) in values for key, values in when.items()):
+        facts = {key: getattr(stage, "closest_map" if key == "map" else key) for key in when}
+        if all(facts[key] in values for key, values in when.items()):
             defaults |= then
             stage = StageSettings.model_validate({**defaults, **given})
+    if stage.scenario:
+        defaults["reward_scale"] = 1 / _usual_reward(stage.scenario)
     return StageSettings.model_validate({**defaults, **given})
+
+
+def _usual_reward(scenario: Scenario) -> float:
+    """The most points for one event: a unit, 50 hit points, 500 minerals, or 10 seconds."""
+    score = scenario.score
+    events = [*score.kill.values(), *score.lose.values(), *score.make.values()]
+    events += [50 * score.damage, 500 * score.minerals, 500 * score.gas, 10 * score.second]
+    return max(map(abs, events)) or max(abs(score.victory), abs(score.defeat)) or 1.0
 
 
 def rehearsal_settings(stage: StageSettings, map: str) -> StageSettings:

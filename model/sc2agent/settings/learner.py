@@ -1,14 +1,20 @@
 """The settings that an actor needs."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal, Self, get_args
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from sc2agent.errors import BadInputError
-from sc2agent.settings.values import ONE_OR_MORE, Count, Frozen, Size, one_of
+from sc2agent.plugins import is_plugin
+from sc2agent.settings.plugins import Options, WeightedPlugins, built_in_or_plugin
 from sc2sim.actions import FUNCTION_IDS
-from sc2sim.catalog import MAPS
+from sc2sim.catalog import LOOPS_PER_GAME_SECOND, MAPS, MapInfo
+from sc2sim.reading.names import fold, match
+from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen, Size, one_of
+from sc2sim.scenarios import Map, Scenario, find_map, is_scenario_file, map_names
 
 Network = Literal["compact", "Baseline", "PlusFC", "PlusConv"]
 Game = Literal["sim", "starcraft"]
@@ -34,7 +40,7 @@ MOST_PAPER_PIXELS = 128 * 128
 RACES = ("terran", "protoss", "zerg", "random")
 
 FunctionName = Annotated[str, one_of(FUNCTION_IDS, "function")]
-MapName = Annotated[str, one_of(MAPS, "map")]
+MapName = Annotated[str, one_of(map_names(), "map")]
 BotLevel = Annotated[str, one_of(BOT_LEVELS, "bot level")]
 
 
@@ -48,8 +54,10 @@ def function_ids(names: Iterable[str] | None) -> frozenset[int] | None:
 class NetworkSpec(Frozen):
     """What it takes to rebuild a network and feed it. Stored with every checkpoint."""
 
-    network: Annotated[Network, one_of(get_args(Network), "network")] = "compact"
-    """`compact`, or one of the paper's: `Baseline`, `PlusFC`, `PlusConv`."""
+    network: Annotated[str, built_in_or_plugin(get_args(Network), "network")] = "compact"
+    """`compact`, one of the paper's (`Baseline`, `PlusFC`, `PlusConv`), or `module:Name`."""
+    network_options: Options = Field(default={})
+    """The keyword arguments of a `module:Name` network."""
     lstm: bool = False
     """Whether the network has an LSTM core."""
     critic: Annotated[Critic, one_of(get_args(Critic), "critic")] = "shared"
@@ -61,10 +69,16 @@ class NetworkSpec(Frozen):
     queued: bool = False
     """Whether the policy may queue orders. If not, the `queued` argument is always 0."""
 
+    @property
+    def network_kind(self) -> Literal["compact", "paper", "plug-in"]:
+        if is_plugin(self.network):
+            return "plug-in"
+        return "compact" if self.network == "compact" else "paper"
+
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
         pixels = max(width * height for width, height in (self.screen, self.minimap))
-        if self.network != "compact" and pixels > MOST_PAPER_PIXELS:
+        if self.network_kind == "paper" and pixels > MOST_PAPER_PIXELS:
             raise ValueError(f"{self.network} takes a screen and minimap of at most 128x128")
         return self
 
@@ -93,11 +107,43 @@ class SupervisionSpec(Frozen):
     """Each game saves the replay of one episode in so many."""
 
 
-class GameSpec(SupervisionSpec):
+class OwnMapSpec(Frozen):
+    """A map that is not one of the game's eight."""
+
+    scenario: Scenario | None = None
+    """What a scenario's file says. `map` fills it in, so that the run keeps it."""
+    map_file: str | None = Field(None, min_length=1)
+    """The path of a `.SC2Map`, absolute or in the game's `Maps` folder. `map` fills it in."""
+    map_players: Count = Field(1, ge=1, le=2)
+    """1 if that map is played alone, or 2 if against an opponent."""
+    map_seconds: Count = Field(1800, ge=1, le=32_000)
+    """An episode on that map is cut off after so many seconds of 16 loops."""
+
+
+def is_game_map_file(typed: str) -> bool:
+    return typed.casefold().endswith(".sc2map")
+
+
+def map_keys(map: Any) -> dict[str, Any]:
+    """The keys that a MAP stands for. Raises ValueError if it is a file or keys with mistakes."""
+    typed = os.fspath(map) if isinstance(map, os.PathLike) else map
+    if isinstance(typed, str) and is_game_map_file(typed):
+        return {"map": PurePath(typed).name, "map_file": typed}
+    is_found = isinstance(typed, Mapping | Scenario | MapInfo) or (
+        isinstance(typed, str)
+        and (is_scenario_file(typed) or any(fold(typed) == fold(name) for name in map_names()))
+    )
+    if not is_found:
+        return {"map": typed}
+    found = find_map(typed)
+    return {"map": found.name} | ({"scenario": found} if isinstance(found, Scenario) else {})
+
+
+class GameSpec(SupervisionSpec, OwnMapSpec):
     """What is played."""
 
-    map: MapName
-    """One of the seven minigames, or `Simple64`."""
+    map: str
+    """A minigame, `Simple64`, a [scenario](scenarios.md)'s name, file or keys, or a `.SC2Map`."""
     game: Annotated[Game, one_of(get_args(Game), "game")] = "sim"
     """`sim` for the built-in simulator, `starcraft` for StarCraft II."""
     step_mul: Count = Field(8, ge=1, le=1024)
@@ -110,6 +156,38 @@ class GameSpec(SupervisionSpec):
     """The bot's race on a two-player map."""
     reward: Annotated[Reward, one_of(get_args(Reward), "reward")] = "score"
     """On a two-player map, `score` for the Blizzard score or `win_loss` for +1, 0 or -1."""
+
+    @property
+    def map_info(self) -> Map:
+        if self.map_file:
+            return MapInfo(self.map, self.map_seconds * LOOPS_PER_GAME_SECOND, self.map_players)
+        return self.scenario or MAPS[self.map]
+
+    @property
+    def closest_map(self) -> str:
+        """Of the game's own, the one whose defaults suit this."""
+        if self.scenario is None:
+            return "Simple64" if self.map_info.players == 2 else self.map
+        return "BuildMarines" if self.scenario.has_economy else "DefeatRoaches"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_map(cls, keys: Any) -> Any:
+        if not isinstance(keys, Mapping) or keys.get("scenario") or keys.get("map_file"):
+            return keys
+        return {**keys, **map_keys(keys["map"])} if "map" in keys else keys
+
+    @field_validator("map", mode="before")
+    @classmethod
+    def _is_known(cls, typed: Any, info: ValidationInfo) -> str:
+        if not isinstance(typed, str):
+            raise ValueError("should be the name of one map")
+        if scenario := info.data.get("scenario"):
+            if typed != scenario.name or typed in MAPS:
+                raise ValueError("should be the scenario's name, and none of the game's maps")
+            return typed
+        is_own = info.data.get("map_file") or "scenario" not in info.data  # That one has mistakes.
+        return typed if is_own else match(typed, map_names(), "map")
 
 
 class Hyperparameters(Frozen):
@@ -160,8 +238,10 @@ class Hyperparameters(Frozen):
 class AlgorithmSpec(Frozen):
     """How an actor turns a trajectory into gradients."""
 
-    algorithm: Annotated[Algorithm, one_of(get_args(Algorithm), "algorithm")] = "a3c"
-    """`a3c` takes one gradient from each unroll. `ppo` takes several, under a clipped ratio."""
+    algorithm: Annotated[str, built_in_or_plugin(get_args(Algorithm), "algorithm")] = "a3c"
+    """`a3c` takes one gradient from each unroll, and `ppo` several. Or `module:Name`."""
+    algorithm_options: Options = Field(default={})
+    """The keyword arguments of a `module:Name` algorithm."""
     normalize_advantages: bool = True
     """Whether each unroll's advantages are scaled to mean 0 and deviation 1."""
 
@@ -189,11 +269,13 @@ class RolloutSpec(Frozen):
     functions: Annotated[tuple[FunctionName, ...] | None, ONE_OR_MORE] = None
     """If given, the only pysc2 functions that the policy may call."""
     teacher: str | None = Field(None, min_length=1)
-    """Whom to imitate: `scripted`, an earlier stage, a checkpoint or `pretrained:MAP`."""
+    """Whom to imitate: `scripted`, an earlier stage, or any other AGENT but `random`."""
     use_teachers: bool = True
     """`false` makes as if no `teacher` had been named. `--no-teachers` sets it for all stages."""
     imitation_unroll: Count = Field(8, ge=1, le=1024)
     """The longest `unroll` while `imitation` outweighs the reward. It needs no long view."""
+    reward_terms: WeightedPlugins = Field(default={})
+    """`{module:Name: weight}` for each of your own terms to add to the reward, in raw reward."""
     rehearse: Annotated[tuple[MapName, ...], ONE_OR_MORE] = ()
     """Other maps to keep in practice. They take turns."""
     rehearsal_share: float = Field(0.1, ge=0, le=0.9)

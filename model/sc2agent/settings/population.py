@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, ValidationError, field_validator
 
 from sc2agent.settings.learner import BotLevel, Hyperparameters
-from sc2agent.settings.values import ONE_OR_MORE, Count, Frozen, one_of
+from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen, one_of
 
 Matchmaking = Literal["both", "elo", "pfsp"]
 Role = Literal["win", "build", "exploit", "counter", "mix"]

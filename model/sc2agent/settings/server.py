@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from sc2agent.settings.values import Count, Frozen, one_of
+from sc2sim.reading.values import Count, Frozen, one_of
 
 Optimizer = Literal["adam", "rmsprop"]
 Curve = Literal["linear", "cosine"]

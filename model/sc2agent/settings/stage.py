@@ -1,17 +1,19 @@
 """All of a stage's settings, under the flat keys of a curriculum file."""
 
 import zlib
-from typing import Literal, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
+from sc2agent.plugins import is_plugin, module_of
 from sc2agent.settings.learner import GameSpec, Hyperparameters, NetworkSpec, PpoSpec, RolloutSpec
-from sc2agent.settings.names import stage_name
+from sc2agent.settings.plugins import ModuleName
 from sc2agent.settings.population import COUNTED_UNITS, LeagueSpec, PopulationSpec
 from sc2agent.settings.server import EvaluationSpec, OptimizerSpec, SavingSpec, ScheduleSpec
-from sc2agent.settings.values import Count, Frozen
 from sc2sim.catalog import MAPS
+from sc2sim.reading.names import folder_name
+from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen
 
 SCRATCH, SCRIPTED, PRETRAINED = "scratch", "scripted", "pretrained:"
 MOST_ACTORS = 1024
@@ -50,11 +52,13 @@ class StageSpec(Frozen):
     """The number of actor processes, in a population for each slot. `null` is one for each CPU."""
     seed: Count = Field(0, ge=0, le=LARGEST_SEED)
     """Decides the fresh weights, and the games of training and of evaluation."""
+    imports: Annotated[tuple[ModuleName, ...], ONE_OR_MORE] = ()
+    """Further modules for the actors to import, such as that of a trained teacher's network."""
 
     @field_validator("name")
     @classmethod
     def _fits_a_folder(cls, name: str) -> str:
-        name = stage_name(name)
+        name = folder_name(name)
         if name.casefold() == SCRATCH:
             raise ValueError(f"can't be {SCRATCH!r}, which init_from takes to mean fresh weights")
         if name.casefold() == SCRIPTED:
@@ -86,7 +90,11 @@ class StageSettings(
             raise ValueError(
                 "ppo clips a ratio that starts at 1, so it needs 'exploration: sample'"
             )
-        if self.ladder and MAPS[self.map].players == 1:
+        if self.is_taught and self.teacher == SCRIPTED and self.map not in MAPS:
+            raise ValueError(
+                f"{self.map} has no scripted teacher; name a pysc2 agent as module:Name"
+            )
+        if self.ladder and self.map_info.players == 1:
             raise ValueError(f"ladder has no effect on {self.map}, which has no opponent")
         if self.target is not None and self.require is not None and self.target < self.require:
             raise ValueError(
@@ -96,7 +104,7 @@ class StageSettings(
 
     @model_validator(mode="after")
     def _population_is_possible(self) -> Self:
-        if self.league and MAPS[self.map].players == 1:
+        if self.league and self.map_info.players == 1:
             raise ValueError(f"a league needs a map for two players, which {self.map} is not")
         if self.league and self.members < 2:
             raise ValueError("a league needs at least 2 members")
@@ -132,8 +140,17 @@ class StageSettings(
         """The weights that the stage needs, by the key that names them."""
         named = {"init_from": self.init_from, "teacher": self.teacher if self.is_taught else None}
         return {
-            key: n for key, n in named.items() if n is not None and n not in (SCRATCH, SCRIPTED)
+            key: name
+            for key, name in named.items()
+            if name is not None and name not in (SCRATCH, SCRIPTED) and not is_plugin(name)
         }
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """Those of the user's that its actors need."""
+        teacher = self.teacher if self.teacher and self.is_taught else ""
+        names = filter(is_plugin, (self.network, self.algorithm, teacher, *self.reward_terms))
+        return tuple(dict.fromkeys([*map(module_of, names), *self.imports]))
 
     @property
     def steps_between_evaluations(self) -> int:

@@ -32,7 +32,7 @@ def advise(
     `last_function` is the id that each called on the step before, or -1 at an episode's start.
     """
     if map not in MAPS:
-        raise BadInputError(f"There is no teacher for {map}, only for {', '.join(MAPS)}.")
+        raise BadInputError(f"There is no teacher for {map[:80]}, only for {', '.join(MAPS)}.")
     if not interface.max_units:
         raise BadInputError("A teacher needs feature units.")
     scenes = read_scenes(interface, observation, last_function)

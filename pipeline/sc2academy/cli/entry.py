@@ -23,5 +23,5 @@ def main() -> None:
 def _trains_locally(arguments: Sequence[str]) -> bool:
     """A guess. If it is wrong, that only costs time."""
     words = [word for argument in arguments for word in argument.split("=")]
-    is_other = {"-h", "--help", "inline", "kubernetes"} & set(words)
+    is_other = {"-h", "--help", "--dry-run", "inline", "kubernetes"} & set(words)
     return words[:1] == ["train"] and not is_other

@@ -10,13 +10,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from sc2academy import wording
 from sc2academy.cli import playing
-from sc2academy.cli.options import count_option
+from sc2academy.cli.options import ImportOption, count_option
 from sc2academy.terminal import console
 from sc2agent.checkpoints import Score
 from sc2agent.games.starcraft.versions import game_played
-from sc2agent.settings.learner import SupervisionSpec
+from sc2agent.settings.learner import OwnMapSpec, SupervisionSpec
 from sc2agent.timer import Timer
-from sc2sim.catalog import MAPS
 
 if TYPE_CHECKING:
     from sc2agent.agents.judging import Report
@@ -28,7 +27,7 @@ _TWO_PLAYER_KEYS = {"opponent", "opponent_race", "reward"}
 
 def evaluate(
     agent: playing.AgentArgument,
-    map_name: playing.MapOption,
+    map_name: Annotated[str, playing.MAP_OPTION],
     opponent: playing.OpponentOption = None,
     opponent_race: playing.RaceOption = None,
     episodes: Annotated[int, count_option(1, MOST_EPISODES, "How many to play.")] = 100,
@@ -44,14 +43,16 @@ def evaluate(
     perturbed: Annotated[
         bool, typer.Option("--perturbed", help="Also play under rules that training never draws.")
     ] = False,
+    modules: ImportOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Play episodes with an agent, and print its score."""
     map_name, game, opponent, opponent_race = playing.proper_names(
-        map_name, game, opponent, opponent_race
+        agent, map_name, game, opponent, opponent_race
     )
-    playing.prepare_to_play()
+    playing.prepare_to_play(modules)
     from sc2agent.agents import evaluate_agent  # Loads the game, which other commands can skip.
+    from sc2agent.agents.named import is_stored
 
     with _counting(episodes * (1 + perturbed)) as on_episode:
         report = evaluate_agent(
@@ -72,8 +73,7 @@ def evaluate(
         print(json.dumps(_as_json(agent, report, opponent, seed), indent=2))
         return
     played = report.game
-    is_network = agent.casefold() not in ("random", "scripted")
-    teacher = wording.teaching(report.taught_on, played.map) if is_network else None
+    teacher = wording.teaching(report.taught_on, played.map) if is_stored(agent) else None
     score = Score.of(report.evaluation, played, opponent)
     print(f"{agent} on {played.map}: {wording.score(score, played, report.functions, teacher)}")
     if report.perturbed:
@@ -84,9 +84,10 @@ def evaluate(
 
 def _as_json(agent: str, report: "Report", opponent: str | None, seed: int) -> dict[str, Any]:
     score, played = Score.of(report.evaluation, report.game, opponent), report.game
-    has_opponent = MAPS[played.map].players > 1
+    has_opponent = played.map_info.players > 1
     left_out = {
         *SupervisionSpec.model_fields,
+        *OwnMapSpec.model_fields,
         "ladder",
         *(() if has_opponent else _TWO_PLAYER_KEYS),
     }

@@ -1,24 +1,40 @@
-"""What several commands take, and how they read a name."""
+"""What several commands take."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 import typer
 from pydantic import TypeAdapter, ValidationError
 
 from sc2academy.curriculum import shipped_names
-from sc2academy.curriculum.mistakes import explain
-from sc2agent.errors import BadInputError
-from sc2agent.settings.names import match
-from sc2agent.settings.values import Count
+from sc2sim.reading.mistakes import explain
+from sc2sim.reading.values import Count
+
+
+def completing(names: Collection[str]) -> Callable[[str], list[str]]:
+    """For the shell. Where no name fits, it offers files."""
+
+    def complete(incomplete: str) -> list[str]:
+        return [name for name in names if name.startswith(incomplete)]
+
+    return complete
+
 
 CurriculumArgument = Annotated[
     str,
     typer.Argument(
-        metavar="CURRICULUM", help=f"A YAML file, or one of: {', '.join(shipped_names())}."
+        metavar="CURRICULUM",
+        help=f"A YAML file, or one of: {', '.join(shipped_names())}.",
+        autocompletion=completing(shipped_names()),
     ),
 ]
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A folder or gs://BUCKET/PREFIX.")]
+ImportOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--import", metavar="MODULE", help="Import it first. A checkpoint's own network needs that."
+    ),
+]
 ForceOption = Annotated[
     bool,
     typer.Option("--force", help="Replace what is there, even if it is not an earlier output."),
@@ -38,10 +54,3 @@ def count_option(least: int, most: int, help: str) -> Any:
         return count
 
     return typer.Option(metavar="N", parser=read, help=f"{help} From {least:,} to {most:,}.")
-
-
-def named(option: str, typed: str, names: Collection[str]) -> str:
-    try:
-        return match(typed, names, option)
-    except ValueError as error:
-        raise BadInputError(f"--{option}: {error}") from None

@@ -5,23 +5,32 @@ from typing import Annotated, get_args
 
 import typer
 
-from sc2academy.cli.options import count_option, named
-from sc2agent.checkpoints.pretrained import is_pretrained
+from sc2academy.cli.options import completing, count_option
+from sc2academy.training import named
+from sc2agent.checkpoints.pretrained import is_pretrained, shipped_agents
 from sc2agent.cpus import usable_cpus
-from sc2agent.runtime import limit_threads
-from sc2agent.settings.learner import BOT_LEVELS, RACES, Game
-from sc2agent.settings.names import fold
+from sc2agent.plugins import import_modules, is_plugin
+from sc2agent.runtime import limit_threads, set_tensorflow_options
+from sc2agent.settings.learner import BOT_LEVELS, RACES, Game, is_game_map_file
 from sc2agent.settings.stage import LARGEST_SEED
-from sc2sim.catalog import MAPS
+from sc2sim.reading.names import fold
+from sc2sim.scenarios import is_scenario_file, map_names
 
 AgentArgument = Annotated[
     str,
     typer.Argument(
         metavar="AGENT",
-        help="RUN/STAGE for that stage's best, a checkpoint, pretrained:MAP, scripted or random.",
+        help="RUN/STAGE for that stage's best, a checkpoint, pretrained:MAP, scripted, random, "
+        "or a pysc2 agent as module:Name.",
+        autocompletion=completing(shipped_agents()),
     ),
 ]
-MapOption = Annotated[str, typer.Option("--map", metavar="MAP", help="The map to play.")]
+MAP_OPTION = typer.Option(
+    "--map",
+    metavar="MAP",
+    help="The map to play: a name, or a scenario's file.",
+    autocompletion=completing(map_names()),
+)
 OpponentOption = Annotated[
     str | None,
     typer.Option(metavar="LEVEL|AGENT", help="On Simple64: a bot, such as 'medium', or an agent."),
@@ -36,26 +45,43 @@ StepMulOption = Annotated[
 ]
 
 
-def prepare_to_play() -> None:
-    """To be called before TensorFlow is loaded."""
+def prepare_to_play(modules: list[str] | None) -> None:
+    """To be called before TensorFlow is loaded. `modules` are those of `--import`."""
     limit_threads(usable_cpus())
+    if modules:
+        set_tensorflow_options("a user's")
+        import_modules(modules)
 
 
 def proper_names(
-    map_name: str, game: str, opponent: str | None, race: str | None
+    agent: str, map_name: str, game: str, opponent: str | None, race: str | None
 ) -> tuple[str, str, str | None, str | None]:
-    """The same four, spelled as the product does."""
+    """The last four, spelled as the product does."""
     return (
-        named("map", map_name, MAPS),
+        _proper_map(map_name, agent),
         named("game", game, get_args(Game)),
         opponent and _level_or_agent(opponent),
         race and named("opponent-race", race, RACES),
     )
 
 
+def _proper_map(typed: str, agent: str) -> str:
+    """An agent also knows the name of the map that it was trained on."""
+    if is_scenario_file(typed) or is_game_map_file(typed):
+        return typed
+    names = map_names()
+    if fold(typed) not in map(fold, names):
+        from sc2agent.agents.named import find_agent, is_stored  # Loads the game.
+
+        if is_stored(agent) and (home := find_agent(agent).trained_on):
+            names = (*names, home.map)
+    return named("map", typed, names)
+
+
 def _level_or_agent(typed: str) -> str:
     """A level's name beats a folder's, which can be written ./medium."""
     is_level = fold(typed) in map(fold, BOT_LEVELS)
-    if not is_level and ("/" in typed or is_pretrained(typed) or Path(typed).is_dir()):
+    is_agent = "/" in typed or is_pretrained(typed) or is_plugin(typed) or Path(typed).is_dir()
+    if is_agent and not is_level:
         return typed
     return named("opponent", typed, (*BOT_LEVELS, "random", "scripted"))

@@ -10,9 +10,10 @@ from rich.filesize import decimal
 from rich.progress import BarColumn, DownloadColumn, Progress
 
 from sc2academy import wording
-from sc2academy.cli.options import ForceOption, RunArgument, named
+from sc2academy.cli.options import ForceOption, RunArgument
 from sc2academy.pulling import OnProgress, check_folder, pull_stage
 from sc2academy.terminal import console
+from sc2academy.training import named
 from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Run
 from sc2agent.storage import DamagedError, local_path

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sc2academy.cli.destination import Destination, folders_of, stored
-from sc2academy.cli.options import ForceOption
+from sc2academy.cli.options import ForceOption, ImportOption
 from sc2academy.cli.playing import prepare_to_play
 from sc2academy.terminal import console
 
@@ -29,6 +29,7 @@ def report(
     animations: Annotated[
         bool, typer.Option(help="Film each stage's agent, which takes a few seconds a stage.")
     ] = True,
+    modules: ImportOption = None,
     force: ForceOption = False,
 ) -> None:
     """Write one self-contained page about runs, finished or not."""
@@ -36,7 +37,7 @@ def report(
     subjects = sorted(map(stored, runs), key=str)
     subject = [part for each in subjects for part in each]
     destination.claim("report", subject, folders_of(*runs), force=force)
-    prepare_to_play()
+    prepare_to_play(modules)
     from sc2academy.report import read_runs, render_curves, render_page  # Slow to load.
 
     with console(stderr=True).status("Writing the report"):

@@ -13,7 +13,7 @@ from sc2academy import wording
 from sc2academy.cli.options import RunArgument
 from sc2academy.launcher import RunSummary, StageSummary, summarize
 from sc2academy.population.standings import Listing, tables_of
-from sc2academy.terminal import console
+from sc2academy.terminal import console, print_whole
 from sc2agent.runs import Run
 from sc2agent.settings import SCRATCH
 
@@ -44,7 +44,7 @@ def status(
     for stage in summary.stages:
         for listing in tables_of(stage.population) if stage.population else ():
             _print_listing(stage.name, listing)
-    for failure in failures(summary):
+    for failure in summary.failures():
         print(failure)
 
 
@@ -94,21 +94,14 @@ def _teacher_mark(stage: StageSummary) -> str:
     return "*" if stage.map in stage.taught_on else "+" if stage.taught_on else ""
 
 
-def failures(summary: RunSummary) -> list[str]:
-    return [f"Stage {s.name!r} failed: {s.reason}" for s in summary.stages if s.state == "failed"]
-
-
 def _print_listing(stage: str, listing: Listing) -> None:
     table = Table(
         *listing.columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
     )
     for row in listing.rows:
         table.add_row(*row)
-    out = console()
-    out.print(Text(f"\n{stage}: {listing.title}", "bold"))
-    # Cut or folded, its figures would be unreadable. A pager can scroll.
-    out.width = max(out.width, out.measure(table, options=out.options.update_width(1000)).maximum)
-    out.print(table)
+    console().print(Text(f"\n{stage}: {listing.title}", "bold"))
+    print_whole(table)
 
 
 def _table(summary: RunSummary, *, name_games: bool, gap: int) -> Table:

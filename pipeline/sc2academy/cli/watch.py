@@ -7,13 +7,12 @@ import typer
 
 from sc2academy.cli import playing
 from sc2academy.cli.destination import Destination, folders_of, stored
-from sc2academy.cli.options import ForceOption, count_option
+from sc2academy.cli.options import ForceOption, ImportOption, count_option
 from sc2academy.terminal import console
 from sc2agent.errors import BadInputError
 from sc2agent.storage import local_path
 
 MOST_FRAMES = 4000
-_UNSTORED = ("random", "scripted")
 
 
 def watch(
@@ -22,9 +21,7 @@ def watch(
         typer.Argument(metavar="AGENT|REPLAY", help="As for eval, or the simulator's .SC2Replay."),
     ],
     to: Annotated[Path, typer.Option(metavar="FILE.gif", help="The file to write.")],
-    map_name: Annotated[
-        str | None, typer.Option("--map", metavar="MAP", help="The map that an AGENT plays.")
-    ] = None,
+    map_name: Annotated[str | None, playing.MAP_OPTION] = None,
     opponent: playing.OpponentOption = None,
     opponent_race: playing.RaceOption = None,
     game: playing.GameOption = "sim",
@@ -34,6 +31,7 @@ def watch(
     heat_map: Annotated[
         bool, typer.Option("--heat-map", help="Show where the policy might point, and its value.")
     ] = False,
+    modules: ImportOption = None,
     force: ForceOption = False,
 ) -> None:
     """Play one episode with an agent, or a replay, and draw it as a GIF. Needs no display."""
@@ -48,15 +46,16 @@ def watch(
     if map_name is None:
         raise BadInputError("--map is needed with an AGENT. A replay's name ends with .SC2Replay.")
     map_name, game, opponent, opponent_race = playing.proper_names(
-        map_name, game, opponent, opponent_race
+        agent, map_name, game, opponent, opponent_race
     )
     destination = Destination(to, ".gif")
-    player = [agent.casefold()] if agent.casefold() in _UNSTORED else stored(agent)
-    agents = [each for each in (agent, opponent) if each and each.casefold() not in _UNSTORED]
-    destination.claim("watch", [*player, map_name, game], folders_of(*agents), force=force)
-    playing.prepare_to_play()
+    playing.prepare_to_play(modules)
     from sc2academy.watch import film_agent  # Loads the game, which other commands can skip.
+    from sc2agent.agents.named import is_stored
 
+    player = stored(agent) if is_stored(agent) else [agent.casefold()]
+    agents = [each for each in (agent, opponent) if each and is_stored(each)]
+    destination.claim("watch", [*player, map_name, game], folders_of(*agents), force=force)
     with console(stderr=True).status("Playing and drawing"):
         film = film_agent(
             agent,
@@ -70,7 +69,7 @@ def watch(
             heat_map=heat_map,
         )
     destination.write(film.gif)
-    print(f"{to}: {agent} on {map_name}, {film.result}")
+    print(f"{to}: {agent} on {film.game.map}, {film.result}")
 
 
 def _watch_replay(replay: Path, to: Path, frames: int, force: bool) -> None:

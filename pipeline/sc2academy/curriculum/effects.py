@@ -6,9 +6,9 @@ These are no validators of the settings, which have a value for every key and mu
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
+from sc2agent.plugins import is_plugin
 from sc2agent.settings import SCRATCH, Hyperparameters, StageSettings, SupervisionSpec
 from sc2agent.settings.population import LeagueSpec
-from sc2sim.catalog import MAPS
 
 _NO_ECONOMY = (
     "MoveToBeacon",
@@ -55,10 +55,18 @@ RULES = [
     Rule(["fine_tune"], lambda s: s.init_from == SCRATCH, "on fresh weights"),
     Rule(["label_smoothing"], lambda s: not s.is_taught, "without a teacher"),
     Rule(
-        ["ppo_clip", "ppo_epochs", "ppo_minibatch"],
+        ["ppo_epochs", "ppo_minibatch"],
         lambda s: s.algorithm != "ppo",
         "under {algorithm}, only with 'algorithm: ppo'",
     ),
+    Rule(["ppo_clip"], lambda s: s.algorithm == "a3c", "under a3c, only with 'algorithm: ppo'"),
+    Rule(
+        ["normalize_advantages"],
+        lambda s: is_plugin(s.algorithm),
+        "under {algorithm}, which takes algorithm_options",
+    ),
+    Rule(["algorithm_options"], lambda s: not is_plugin(s.algorithm), "under {algorithm}"),
+    Rule(["network_options"], lambda s: not is_plugin(s.network), "on the {network} network"),
     Rule(
         ["critic_learning_rate"],
         lambda s: s.critic != "separate",
@@ -72,7 +80,7 @@ RULES = [
     Rule(["epsilon_spread"], lambda s: s.actors == 1, "with one actor"),
     Rule(
         ["target_balance", "target_balance_decay"],
-        lambda s: s.network != "compact",
+        lambda s: s.network_kind == "paper",
         "on the {network} network, which clicks on pixels",
     ),
     *map(_decay_of_zero, _DECAYS),
@@ -81,9 +89,10 @@ RULES = [
     Rule(["rehearsal_share"], lambda s: not s.rehearse, "without maps to rehearse"),
     Rule(["rehearse"], lambda s: not s.rehearsal_share, "while rehearsal_share is 0"),
     # The map and the game.
+    Rule(["map_players", "map_seconds"], lambda s: not s.map_file, "on {map}, only on a .SC2Map"),
     Rule(
         ["opponent", "opponent_race", "reward"],
-        lambda s: MAPS[s.map].players == 1,
+        lambda s: s.map_info.players == 1,
         "on {map}, which has no opponent",
     ),
     Rule(
@@ -93,10 +102,14 @@ RULES = [
     ),
     Rule(
         ["shaping_workers", "shaping_supply", "shaping_structures"],
-        lambda s: s.map in _NO_ECONOMY,
+        lambda s: not s.scenario.has_economy if s.scenario else s.map in _NO_ECONOMY,
         "on {map}, which has no workers or structures",
     ),
-    Rule(["shaping_kills"], lambda s: s.map in _NO_ENEMY, "on {map}, which has no enemy"),
+    Rule(
+        ["shaping_kills"],
+        lambda s: not s.scenario.has_enemy if s.scenario else s.map in _NO_ENEMY,
+        "on {map}, which has no enemy",
+    ),
     Rule(
         SupervisionSpec.model_fields,
         lambda s: s.game == "sim",
@@ -206,4 +219,4 @@ def _by_rule(stage: StageSettings, key: str) -> str | None:
 
 
 def _counts_wins(stage: StageSettings) -> bool:
-    return stage.reward == "win_loss" and MAPS[stage.map].players > 1
+    return stage.reward == "win_loss" and stage.map_info.players > 1

@@ -16,9 +16,10 @@ def open_fleet(
     pods: PodSettings,
     labels: Mapping[str, str] | None = None,
     actors: Template | None = None,
+    among: int = 1,
 ) -> Fleet:
     if name == "local":
-        return LocalFleet(actors)
+        return LocalFleet(actors, among)
     if name == "inline":
         return InlineFleet()
     from sc2academy.fleets.kubernetes.fleet import KubernetesFleet  # Its client is slow to load.

@@ -29,6 +29,11 @@ class InlineFleet(LocalFleet):
     def default_actors(self, stage: StageSettings) -> int:
         return 1
 
+    def _check_plugins(self, stage: StageSettings) -> None:
+        from sc2agent.actor.check_plugins import check_plugins
+
+        check_plugins(stage)
+
     @contextmanager
     def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> Iterator[None]:
         with closing(self._actors):

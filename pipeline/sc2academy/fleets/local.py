@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sc2academy.fleets import memory
-from sc2academy.fleets.protocol import FleetError, Notify, WorkerGroup
+from sc2academy.fleets.protocol import FleetError, Notify, WorkerGroup, check_importable
 from sc2academy.fleets.warm_up import warm_up
 from sc2academy.processes.child import (
     FROZEN_SECONDS,
@@ -23,12 +23,14 @@ from sc2agent.cpus import usable_cpus
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Assignment, Run, Stage, Status
 from sc2agent.settings import StageSettings
+from sc2agent.timer import Timer
 
 MOST_DEATHS_IN_A_ROW = 5
 HEALTHY_SECONDS = 60  # A process that crashes sooner than this has not shown that it works.
 RESTART_SECONDS = 0.3  # Long enough for the launcher to see first that the stage has ended.
 SAVE_SECONDS = 120
 ACTOR_STOP_SECONDS = 5
+LOG_SECONDS = 5  # Between two looks for something new in the logs.
 
 #: Starts a program with some arguments.
 Start = Callable[[Sequence[str]], Process]
@@ -37,14 +39,16 @@ Start = Callable[[Sequence[str]], Process]
 class LocalFleet:
     """While it is prepared, its processes are forked from templates that have loaded their code."""
 
-    def __init__(self, actors: Template | None = None) -> None:
+    def __init__(self, actors: Template | None = None, among: int = 1) -> None:
+        """`among` is how many fleets share the machine."""
+        self._among, self._cpus = among, max(1, usable_cpus() // among)
         self._servers, self._actors = Template("server"), actors or Template("actor")
         self._forks = False
 
     def default_actors(self, stage: StageSettings) -> int:
         """One for each CPU, but StarCraft II takes a CPU for each game. Memory may allow fewer."""
         cpus_each = stage.games_per_actor if stage.game == "starcraft" else 1
-        return max(1, min(usable_cpus() // cpus_each, memory.actors_that_fit(stage)))
+        return max(1, min(self._cpus // cpus_each, memory.actors_that_fit(stage) // self._among))
 
     def default_slots(self, stage: StageSettings) -> int:
         return max(1, self.default_actors(stage) // (stage.actors or 1))
@@ -56,8 +60,16 @@ class LocalFleet:
             try:
                 check_game(stage)
                 memory.check_machine(stage)
+                if stage.modules:
+                    self._check_plugins(stage)
             except BadInputError as error:
                 raise BadInputError(f"Stage {stage.name!r}: {error}") from None
+
+    def _check_plugins(self, stage: StageSettings) -> None:
+        from sc2agent.actor.check_plugins import check_plugins
+
+        check_importable(stage)
+        check_plugins(stage)
 
     @contextmanager
     def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> Iterator[None]:
@@ -77,7 +89,7 @@ class LocalFleet:
         self, assignment: Assignment, settings: StageSettings, notify: Notify
     ) -> WorkerGroup:
         actors = settings.actors or self.default_actors(settings)
-        threads = max(1, usable_cpus() // (actors * (settings.slots or 1)))
+        threads = max(1, self._cpus // (actors * (settings.slots or 1)))
         server: Start = self._servers.fork if self._forks else partial(Child, "sc2agent.server")
         forks = self._forks and _fits_template(settings)
         actor: Start = self._actors.fork if forks else partial(Child, "sc2agent.actor")
@@ -92,8 +104,10 @@ class LocalFleet:
 
 
 def _fits_template(stage: StageSettings) -> bool:
-    """The paper's networks load TensorFlow with other options, and StarCraft II needs SciPy."""
-    return stage.network == "compact" and stage.game == "sim"
+    """The paper's networks load TensorFlow with other options, and it hides libraries that
+    StarCraft II and a user's code may need.
+    """
+    return stage.network == "compact" and stage.game == "sim" and not stage.modules
 
 
 @dataclass
@@ -106,13 +120,17 @@ class _Post:
     vacant_until: float = 0.0
     deaths_in_a_row: int = 0
     steps_at_start: int = 0
+    kept_log: str = ""
 
 
 class LocalWorkers:
     def __init__(self, stage: Stage, server: _Post, actors: list[_Post], notify: Notify) -> None:
         self._stage, self._server, self._actors, self._notify = stage, server, actors, notify
+        self._logs_due = Timer(LOG_SECONDS)
 
     def supervise(self, status: Status) -> None:
+        if self._logs_due.is_due:
+            self._keep_logs()
         for post in (self._server, *self._actors):
             # What a server did is undone by its death, unless it was saved.
             steps = status.saved_steps if post is self._server else status.counters.steps
@@ -133,6 +151,13 @@ class LocalWorkers:
                     SAVE_SECONDS if post is self._server else deadline - time.monotonic()
                 )
                 self._reap(post, post.child)
+
+    def _keep_logs(self) -> None:
+        self._logs_due.restart()
+        for post in (self._server, *self._actors):
+            if post.child and (log := post.child.printed()) != post.kept_log:
+                self._stage.keep_log(post.name, log, has_crashed=False)
+                post.kept_log = log
 
     def _on_exit(self, post: _Post, child: Process, *, has_advanced: bool) -> None:
         """Makes room for a successor, unless that looks hopeless."""

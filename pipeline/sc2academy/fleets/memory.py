@@ -30,7 +30,9 @@ _PAPER_WIDTH = 256
 def row_bytes(stage: StageSettings) -> int:
     """What an actor keeps of one step of one game until its unroll is done."""
     if stage.network == "compact":
-        return FEW_UNITS_ROW_BYTES if stage.map == "MoveToBeacon" else ROW_BYTES
+        return FEW_UNITS_ROW_BYTES if stage.map == "MoveToBeacon" or stage.scenario else ROW_BYTES
+    if stage.network_kind == "plug-in":  # Only its code knows.
+        return 0
     screen, minimap = _pixels(stage)
     return 2 * (len(PAPER_SCREEN_LAYERS) * screen + len(PAPER_MINIMAP_LAYERS) * minimap)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from sc2agent.errors import AcademyError
+from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Assignment, Run, Status
 from sc2agent.settings import StageSettings
 
@@ -19,6 +19,15 @@ Notify = Callable[[str], None]
 
 class FleetError(AcademyError):
     """A fault that restarting won't mend."""
+
+
+def check_importable(stage: StageSettings) -> None:
+    """For a fleet whose actors are other processes."""
+    if "__main__" in stage.modules:
+        raise BadInputError(
+            "its actors are other processes, which can't see what this script or notebook defines. "
+            "Move that into a module of its own, or use the inline fleet."
+        )
 
 
 class WorkerGroup(Protocol):

@@ -5,6 +5,7 @@ them. So a second submission can't slip in between two stages.
 """
 
 import os
+import re
 import shlex
 import tempfile
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ from sc2academy.publishing import EXTENT_VARIABLE, publish
 from sc2agent.errors import AcademyError, BadInputError, exiting_on_error
 from sc2agent.retry import retrying
 from sc2agent.runs import Plan, Run
-from sc2agent.settings.names import fold, match
+from sc2sim.reading.names import fold, match
 
 HANDOVER_SECONDS = 600  # How long the run stays ours while the next step's pod starts.
 
@@ -41,6 +42,7 @@ class Launch(BaseModel):
     out: str
     fleet: str
     pods: PodSettings
+    modules: tuple[str, ...] = ()  # Those that the curriculum names.
 
     def open_fleet(self) -> Fleet:
         return open_fleet(self.fleet, self.pods, _labels(self.pipeline_run))
@@ -70,7 +72,9 @@ def plan(
     options["use_teachers"] = None if use_teachers else False
     pods, run = PodSettings.model_validate_json(fixed_settings).updated(pod_parameters), Run(out)
     wanted = scale_budgets(_read_curriculum(curriculum, options, run.find_plan()), budget_scale)
-    launch = Launch(pipeline_run=pipeline_run, out=run.location, fleet=fleet, pods=pods)
+    launch = Launch(
+        pipeline_run=pipeline_run, out=run.location, fleet=fleet, pods=pods, modules=wanted.modules
+    )
     if OWN_POD["name"] in os.environ:  # Then a plain folder would vanish with this step.
         volume.check_reach(run.location, pods)
     launcher.check(wanted, run, launch.open_fleet())
@@ -100,6 +104,10 @@ def stage(
     is_local = launch.fleet != "kubernetes"
     with _our_turn(run, launch.pipeline_run), Progress(run.plan(), is_local=is_local) as progress:
         settings = next(each for each in run.plan().stages if each.name == name)
+        if unnamed := set(settings.modules) - set(launch.modules):
+            raise BadInputError(
+                f"The run asks for {min(unnamed)}, which this pipeline doesn't name."
+            )
         if launch.fleet == "local" and settings.actors is None:
             # The node's CPUs aren't ours.
             settings = settings.model_copy(update={"actors": 1, "slots": settings.slots or 1})
@@ -121,8 +129,9 @@ def stage(
 @exiting_on_error()
 def report(launch_json: str, artifact: dsl.HTML) -> None:
     """Writes the run's report, as `train` does at its end, and shows it in Kubeflow's UI."""
-    run = Run(Launch.model_validate_json(launch_json).out)
-    page = publish(run, print, animations=fold(os.environ.get(EXTENT_VARIABLE) or "full") == "full")
+    launch = Launch.model_validate_json(launch_json)
+    is_full = fold(os.environ.get(EXTENT_VARIABLE) or "full") == "full"
+    page = publish(Run(launch.out), print, animations=is_full, modules=launch.modules)
     path = Path(artifact.path)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(page or b"<p>There is no report. This step's log says why.</p>")
@@ -186,8 +195,8 @@ def _read_curriculum(text: str, options: dict[str, Any], stored: Plan | None) ->
             return load_curriculum(str(path), given, stored)
         except BadInputError as error:
             # It was sound when it was compiled, and its line numbers are gone.
-            problems = [line.split(": ", 1)[-1] for line in str(error).splitlines()]
-            raise BadInputError("\n".join(problems).replace("defaults: ", "")) from None
+            problems = re.sub(rf"{re.escape(str(path))}:\d+: ", "", str(error))
+            raise BadInputError(problems.replace("defaults: ", "")) from None
 
 
 def _party(pipeline_run: str) -> str:

@@ -6,6 +6,7 @@ from sc2academy.fleets import Fleet
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.errors import BadInputError
+from sc2agent.plugins import is_plugin, module_of
 from sc2agent.runs import Plan, Run, Stage
 from sc2agent.runs.lineage import lost_weights
 from sc2agent.runs.run import REPORT
@@ -67,3 +68,11 @@ def _check_source(plan: Plan, stage: StageSettings, source: str, *, must_play: b
         network = open_checkpoint(source).manifest.network.spec()
     if must_play:
         network.at(stage.screen, stage.minimap)
+        if (
+            is_plugin(network.network)
+            and (module := module_of(network.network)) not in stage.modules
+        ):
+            raise BadInputError(
+                f"its network is {network.network}. If you trust that module, add it to the "
+                f"stage's `imports: [{module}]`."
+            )

@@ -44,7 +44,8 @@ class Slot:
         self.name = f"{SLOT}{index}"
         self.stage = run.stage(f"{settings.name}/{self.name}")
         self._lease = leases.enter_context(leased(self.stage, settings, notify))
-        assignment = Assignment(run.location, f"{settings.name}/{self.name}", self._lease.epoch)
+        name = f"{settings.name}/{self.name}"
+        assignment = Assignment(run.location, name, self._lease.epoch, settings.modules)
         self.workers = fleet.workers(
             assignment, settings, lambda text: notify(f"{self.name}: {text}")
         )

@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from sc2academy.curriculum.effects import why_ignored
-from sc2academy.curriculum.mistakes import explain
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.checkpoints.resolve import best_sound
@@ -26,6 +25,7 @@ from sc2agent.settings import (
     with_defaults,
 )
 from sc2agent.storage import DamagedError
+from sc2sim.reading.mistakes import explain
 
 #: With another value for one of these, a stage's checkpoints or scores would not be its own.
 FIXED_ONCE_BEGUN = frozenset(
@@ -35,7 +35,7 @@ FIXED_ONCE_BEGUN = frozenset(
 )
 #: These say how the work is done, and not what it is. They may change in a finished stage too.
 OPERATIONAL = frozenset(
-    {"actors", "slots", *SavingSpec.model_fields, *SupervisionSpec.model_fields}
+    {"actors", "slots", "imports", *SavingSpec.model_fields, *SupervisionSpec.model_fields}
 )
 #: The shares of the budget at which a phase ends. It keeps its steps when the budget changes.
 PHASES = ("imitation_share", "value_warmup")
@@ -180,6 +180,10 @@ class _Reviser:
         effective = _effective_differences(old, edited)
         if refused := self._refused(old, edited, effective):
             self._refusals += [(name, f"stage {name!r}: {each}") for each in refused]
+            return old
+        if unnamed := set(edited.modules) - set(wanted.modules):
+            problem = f"needs the module {min(unnamed)}, which the curriculum doesn't name"
+            self._refusals.append((name, f"stage {name!r} {problem}"))
             return old
         if standing.cause == "outside":
             self._refusals.append((name, f"stage {name!r} is stale: {standing.status.reason}"))
@@ -364,4 +368,9 @@ def _phases_in_place(
 
 
 def _told(key: str, old: StageSettings, new: StageSettings) -> str:
+    if key == "scenario" and old.scenario and new.scenario:
+        changed = [name for name, value in old.scenario if value != getattr(new.scenario, name)]
+        return f"its scenario has changed, under {', '.join(changed)}"
+    if key == "scenario":
+        return f"it {'was' if old.scenario else 'is now'} on a scenario"
     return f"{key} was {getattr(old, key)}, and is now {getattr(new, key)}"

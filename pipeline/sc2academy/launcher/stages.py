@@ -16,13 +16,25 @@ from sc2academy.launcher.revision import Revision, is_finished, outcome, revise
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.checkpoints.store import RUN_MARK
-from sc2agent.errors import BadInputError
+from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Assignment, HeldLock, LockBusyError, Plan, Run, Stage, Status
 from sc2agent.runs.lineage import lost_weights
 from sc2agent.runs.lock import LOCK_SECONDS
 from sc2agent.runs.run import REPLACED
 from sc2agent.settings import StageSettings, names_a_stage
 from sc2agent.storage import StorageError, write_record
+from sc2agent.timer import Timer
+
+STOP_POLL_SECONDS = 2
+
+
+class StoppedError(AcademyError):
+    """`sc2academy stop` has asked for it. The stage has saved."""
+
+    exit_code = 143  # As after SIGTERM.
+
+    def __init__(self) -> None:
+        super().__init__("Stopped. The same command resumes from here.")
 
 
 class Listener(Protocol):
@@ -57,6 +69,17 @@ def train(
         retrying_storage(listener.notice)(lambda: close_redo(run))
 
 
+def preview(plan: Plan, run: Run, fleet: Fleet, redo: Collection[str] = ()) -> Revision:
+    """What `train` would do, or the error that it would give. Writes nothing."""
+    check(plan, run, fleet)
+    if (old := run.find_plan()) is None:
+        return Revision(plan, [], list(plan.stages))
+    revision = revise(run, old, plan, redo)
+    starting_over = {*revision.to_replace, *old.outgoing}
+    check_stages(revision.plan, run, fleet, revision.to_train, starting_over)
+    return revision
+
+
 def hold(run: Run, party: str | None = None) -> HeldLock:
     """Takes the run for this launcher, or for the party of launchers that it is one of."""
     try:
@@ -82,10 +105,10 @@ def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listene
     with leased(stage, settings, listener.notice) as lease:
         retry(lambda: _record_teacher(run, settings, lease))
         listener.stage_starts(settings, before)
-        assignment = Assignment(run.location, settings.name, lease.epoch)
+        assignment = Assignment(run.location, settings.name, lease.epoch, settings.modules)
         workers = _workers(assignment, settings, fleet, listener)
         try:
-            return _follow(stage, lease, workers, listener)
+            return _follow(run, stage, lease, workers, listener)
         except FleetError as error:
             fault = error
         finally:
@@ -104,9 +127,17 @@ def _workers(
     return PopulationWorkers(assignment, settings, fleet, listener.notice)
 
 
-def _follow(stage: Stage, lease: HeldLock, workers: WorkerGroup, listener: Listener) -> Status:
+def _follow(
+    run: Run, stage: Stage, lease: HeldLock, workers: WorkerGroup, listener: Listener
+) -> Status:
+    stop_poll = Timer(STOP_POLL_SECONDS)
+
     def look() -> Status | None:
         lease.check()
+        if stop_poll.is_due:
+            stop_poll.restart()
+            if run.is_asked_to_stop():
+                raise StoppedError
         status = stage.reported_status()
         if status.lease == lease.epoch:  # Anything else is an earlier launch's last word.
             listener.stage_goes_on(status)

@@ -2,7 +2,9 @@
 
 from pydantic import BaseModel
 
+from sc2academy.launcher.revision import redo_options
 from sc2agent.checkpoints.store import CHECKPOINTS
+from sc2agent.errors import AcademyError
 from sc2agent.games.starcraft.versions import Played, game_played
 from sc2agent.runs import Run, State, Status
 from sc2agent.runs.population import Population
@@ -46,6 +48,19 @@ class RunSummary(BaseModel):
     location: str
     state: State
     stages: list[StageSummary]
+
+    def failures(self) -> list[str]:
+        return [f"Stage {s.name!r} failed: {s.reason}" for s in self.stages if s.state == "failed"]
+
+    def check_succeeded(self) -> None:
+        if self.state != "succeeded":
+            remedies = [
+                f"Stage {stage.name!r} is stale: {stage.reason}. {redo_options([stage.name])} "
+                "trains it again, and the stages that descend from it."
+                for stage in self.stages
+                if stage.state == "stale"
+            ]
+            raise AcademyError("\n".join(self.failures() + remedies))
 
 
 def summarize(run: Run) -> RunSummary:

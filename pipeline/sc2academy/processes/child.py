@@ -13,6 +13,7 @@ from contextlib import suppress
 
 import psutil
 
+from sc2agent.plugins import PATH_VARIABLE
 from sc2agent.timeouts import scaled
 
 LOG_BYTES = 64 * 1024
@@ -81,12 +82,13 @@ class Child(Process):
 
     def __init__(self, module: str, arguments: Sequence[str], files: Sequence[int] = ()) -> None:
         super().__init__()
+        path = os.pathsep.join(map(os.path.abspath, sys.path))
         self._process = subprocess.Popen(
             command_for(module, arguments),
             stdin=subprocess.PIPE,  # Never written. It closes when the launcher dies.
             stdout=self._log,
             stderr=subprocess.STDOUT,
-            env={"GLIBC_TUNABLES": _HUGE_PAGES, **os.environ},
+            env={"GLIBC_TUNABLES": _HUGE_PAGES, **os.environ, PATH_VARIABLE: path},
             pass_fds=files,
             start_new_session=True,
         )

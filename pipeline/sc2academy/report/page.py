@@ -58,8 +58,8 @@ def render_page(
         animate(section.best) if animate and section.best.status.saved_at else None
         for section in sections
     ]
-    page = _TEMPLATES.get_template("page.html").render(
-        pictures=_Pictures(),
+    return render_template(
+        "page.html",
         runs=runs,
         sections=list(zip(sections, animations, strict=True)),
         anchors={
@@ -67,8 +67,12 @@ def render_page(
             for number, section in enumerate(sections, 1)
             for stage in section.stages
         },
-        written=datetime.now(UTC),
-        version=version("sc2-academy"),
+    )
+
+
+def render_template(name: str, **values: object) -> str:
+    page = _TEMPLATES.get_template(name).render(
+        pictures=_Pictures(), written=datetime.now(UTC), version=version("sc2-academy"), **values
     )
     return wording.printable(page)
 

@@ -15,8 +15,7 @@ from sc2agent.runs.event import EventKind
 from sc2agent.runs.population import Population
 from sc2agent.runs.teaching import TaughtOn, with_own_teacher
 from sc2agent.settings import StageSettings
-from sc2agent.settings.names import hint
-from sc2sim.catalog import MAPS
+from sc2sim.reading.names import hint
 
 Points = NDArray[np.float64]  # [N, (steps, value)], in order of steps.
 
@@ -39,7 +38,7 @@ class StageRecord:
     @property
     def counts_wins(self) -> bool:
         """Whether an episode's score is +1, 0 or -1."""
-        return self.settings.reward == "win_loss" and MAPS[self.settings.map].players > 1
+        return self.settings.reward == "win_loss" and self.settings.map_info.players > 1
 
     @property
     def played(self) -> Played:
@@ -48,7 +47,13 @@ class StageRecord:
     @property
     def opponent(self) -> str | None:
         """Whom its evaluations are against, on a two-player map."""
-        return self.settings.opponent if MAPS[self.settings.map].players > 1 else None
+        return self.settings.opponent if self.settings.map_info.players > 1 else None
+
+    @property
+    def measure(self) -> Hashable:
+        """The same for stages whose scores mean the same."""
+        settings = self.settings
+        return settings.map, repr(settings.scenario), self.played, self.counts_wins, self.opponent
 
     @property
     def training_opponents(self) -> tuple[str, ...]:
@@ -119,8 +124,7 @@ def line_up(
     for stage in stages:
         settings = stage.settings
         if settings.name in (only or names) and stage.status.state not in ("pending", "stale"):
-            measure = (settings.map, stage.played, stage.counts_wins, stage.opponent)
-            key = (by_map or settings.name, measure)
+            key = (by_map or settings.name, stage.measure)
             lined.setdefault(key, []).append(stage)
     return list(lined.values())
 

@@ -9,7 +9,7 @@ from sc2academy.watch.frames import Frames
 from sc2academy.watch.panel import Credits, clock
 from sc2academy.watch.recording import Recording, record, record_replay
 from sc2agent.agents.judging import setup_for
-from sc2agent.agents.named import find_agent
+from sc2agent.agents.named import find_agent, import_agents
 from sc2agent.agents.protocol import Introspective
 from sc2agent.errors import BadInputError
 from sc2agent.games.starcraft.versions import game_played
@@ -45,6 +45,7 @@ def film_agent(
 
     `label` names the agent in the picture.
     """
+    import_agents(agent, opponent)
     found = find_agent(agent, map=map)
     stage = setup_for(found, map, game, opponent, step_mul, opponent_race=opponent_race)
     spec, player = stage.part(GameSpec), found.build(1, seed)

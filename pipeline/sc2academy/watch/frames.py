@@ -11,7 +11,6 @@ from sc2academy.watch.recording import Moment, Recording
 from sc2academy.watch.style import FAINT, PANEL, RULE, VOID, shortened, write
 from sc2academy.watch.units import draw_units, place_units
 from sc2academy.watch.view import View
-from sc2sim.catalog import MAPS
 from sc2sim.interface import Unit
 
 _SCREEN_SIDES = (480, 720)  # The most that the shorter and the longer side take.
@@ -74,7 +73,7 @@ class Frames:
         draw.line([(right, 0), (right, frame.height)], RULE)
         right -= 24 + round(write(frame, (right - 12, baseline), self._speed, 11, FAINT, end=True))
         if moment is self._recording.moments[-1]:
-            has_winner = MAPS[self._recording.spec.map].players > 1
+            has_winner = self._recording.spec.map_info.players > 1
             ending = _OUTCOMES[self._recording.outcome] if has_winner else "End of the episode"
             ending = ending if self._recording.is_finished else "End of the replay"
             write(frame, (12, baseline), ending, 14)

@@ -24,7 +24,7 @@ from sc2academy.watch.style import (
     write,
 )
 from sc2academy.watch.view import View
-from sc2sim.catalog import LOOPS_PER_GAME_SECOND, MAPS
+from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.interface import Player
 
 WIDTH, HEIGHT = 200, 392
@@ -51,7 +51,7 @@ class Panel:
     ) -> None:
         self._terrain, self._moments = terrain, recording.moments
         self._view = View.fitting(recording.interface.minimap, _MINIMAP_SIDE, _MINIMAP_SIDE)
-        self._time_limit = MAPS[recording.spec.map].loops
+        self._time_limit = recording.spec.map_info.loops
         self._values = [float(each.insight.values[0]) for each in self._moments if each.insight]
         self._blank = blank = Image.new("RGB", (WIDTH, height), PANEL)
         title = recording.spec.map

@@ -42,7 +42,8 @@ _ANY_TECH_LAB = 5  # The type that stands for those of every structure.
 
 
 def describe_match(match: Match, seat: Seat, answer: Any) -> None:
-    answer.map_name, answer.local_map_path = match.map.name, map_path_of(match.map.name)
+    answer.map_name = match.map.name
+    answer.local_map_path = map_path_of(match.map.name, match.map.players)
     answer.options.CopyFrom(seat.options)
     for index, player in enumerate(match.players):
         info = answer.player_info.add(player_id=index + 1, type=player.type)

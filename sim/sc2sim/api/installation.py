@@ -6,14 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sc2sim.catalog import MAPS
-
 #: The stand-in passes for 4.10.0, whose rules the simulator follows, and ends its version with
 #: its own name, so that a score from it can't be taken for the real game's.
 VERSION, BUILD, DATA_VERSION = "4.10.0.sc2sim", 75689, "B89B5D6FA7CBF6452E721311BFBC6CB2"
 
 #: Every file that is installed says this in its first lines.
 MARK = "Written by sc2sim, a simulator that stands in for StarCraft II."
+
+#: A map's data that begins so goes on with a scenario.
+SCENARIO_MARK = b"# A scenario for sc2sim.\n"
 
 _EXECUTABLE = "SC2.app/Contents/MacOS/SC2" if sys.platform == "darwin" else "SC2_x64"
 _GAME_ENTRIES = ("Versions", "Maps", "SC2Data", "Libs", ".build.info")
@@ -23,8 +24,8 @@ class OccupiedError(Exception):
     """The folder holds game files that are not the stand-in's."""
 
 
-def map_path_of(name: str) -> str:
-    return f"{'Melee' if MAPS[name].players == 2 else 'mini_games'}/{name}.SC2Map"
+def map_path_of(name: str, players: int) -> str:
+    return f"{'Melee' if players == 2 else 'mini_games'}/{name}.SC2Map"
 
 
 def install(folder: Path) -> None:

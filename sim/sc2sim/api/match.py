@@ -3,19 +3,22 @@
 import secrets
 import threading
 import time
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
-from sc2sim.api.installation import MARK
+from sc2sim.api.installation import MARK, SCENARIO_MARK
 from sc2sim.api.refusals import RefusedError, warn_once
 from sc2sim.bots.profiles import LEVEL_IDS
-from sc2sim.catalog import LAST_LOOP, LEVELS, MAPS, MapInfo
+from sc2sim.catalog import LAST_LOOP, LEVELS
 from sc2sim.events import Ending, Event
 from sc2sim.games import advance, new_games, start_episode
+from sc2sim.reading.document import parse_document
 from sc2sim.replay import Recorder
+from sc2sim.scenarios import Map, find_map, is_scenario_file, map_names
+from sc2sim.scenarios.finding import read_scenario
 from sc2sim.view.camera import Viewport
 
 LOOPS_PER_SECOND = 22.4  # In real time.
@@ -24,12 +27,13 @@ _LEVELS = {api.Difficulty.Value(level.title().replace("_", "")): level for level
 
 
 class Match:
-    def __init__(self, request: Any) -> None:
-        self.map = _map_of(request)
+    def __init__(self, request: Any, map: Map | None = None, games: Any = None) -> None:
+        """With `map` and an array of one game, it is about a game that another is playing."""
+        self.map = map or _map_of(request)
         self.players = list(request.player_setup)
         _check_players(self.map, self.players)
         seed = request.random_seed if request.HasField("random_seed") else secrets.randbits(32)
-        self._games: Any = new_games(self.map.name, [seed])
+        self._games: Any = new_games(self.map, [seed]) if games is None else games
         self.game = self._games[0]
         #: Without feature layers, a screen only decides which raw units are on it.
         self.viewports = [Viewport(64, 64, 64, 64)] * 2
@@ -69,9 +73,12 @@ class Match:
 
     def start(self) -> None:
         start_episode(self.game)
+        self.note_start()
+
+    def note_start(self) -> None:
         self.first_cameras = [(each.camera_x, each.camera_y) for each in self.game.players[:2]]
         self.chat: list[tuple[int, Any]] = []  # Each message with its sender.
-        self._recorder = Recorder(self.game)
+        self._recorder = Recorder(self.game, self.map)
         self._saved: tuple[Any, int] | None = None
         self._started_at = time.monotonic()
 
@@ -120,22 +127,33 @@ def check_race(race: int, error_name: str) -> None:
         )
 
 
-def _map_of(request: Any) -> MapInfo:
+def _map_of(request: Any) -> Map:
     if not request.WhichOneof("Map"):
         raise RefusedError("No map is named.", "MissingMap")
-    path = request.battlenet_map_name or request.local_map.map_path
+    path, data = (
+        request.battlenet_map_name or request.local_map.map_path,
+        request.local_map.map_data,
+    )
+    try:
+        if data.startswith(SCENARIO_MARK):
+            return read_scenario(parse_document(data, path), Path(path))
+        if is_scenario_file(path):
+            return find_map(path)
+    except ValueError as error:
+        raise RefusedError(str(error), "InvalidMapData") from None
     name = PureWindowsPath(path).stem  # It takes either kind of slash.
-    known = {known.casefold(): info for known, info in MAPS.items()}
-    if name.casefold() not in known:
+    if name.casefold() not in map(str.casefold, map_names()):
         raise RefusedError(
-            f"The simulator has no map {name!r}. It has {', '.join(MAPS)}.", "InvalidMapPath"
+            f"The simulator has no map {name!r}. It has {', '.join(map_names())}, "
+            "and takes a scenario's file.",
+            "InvalidMapPath",
         )
-    if request.local_map.map_data and MARK.encode() not in request.local_map.map_data:
+    if data and MARK.encode() not in data:
         warn_once(f"The simulator plays its own {name}, and doesn't read the map's file.")
-    return known[name.casefold()]
+    return find_map(name)
 
 
-def _check_players(map: MapInfo, players: list[Any]) -> None:
+def _check_players(map: Map, players: list[Any]) -> None:
     if not players:
         raise RefusedError("No player is named.", "MissingPlayerSetup")
     types = [player.type for player in players]

@@ -116,7 +116,7 @@ class Session:
         self.status = api.quit
 
     def _available_maps(self, request: Any, answer: Any) -> None:
-        answer.local_map_paths.extend(map(map_path_of, MAPS))
+        answer.local_map_paths.extend(map_path_of(name, MAPS[name].players) for name in MAPS)
 
     def _save_map(self, request: Any, answer: Any) -> None:
         """The maps are built in, so there is nothing to keep."""

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from sc2sim.engine.script import Script
 from sc2sim.records import Array, Bits, Float32, Record
 from sc2sim.rules.kinds import KIND_COUNT
 from sc2sim.rules.messages import ALERT_COUNT
@@ -90,6 +91,7 @@ class Unit(Record):
     unsettled: bool  # It may overlap another.
     detouring: bool  # Heading for the waypoint, since the straight way is blocked.
     auto_repair: bool
+    hunts: bool  # A scenario sends it after the other side whenever it is idle.
     replan_at: int
     waypoint_x: float
     waypoint_y: float
@@ -250,7 +252,7 @@ class Dynamics(Record):
 class Setup(Record):
     """What stays the same from one episode to the next, unless the host changes it."""
 
-    map: int
+    rules: int
     seed: Bits
     episode: int  # The next to start, counted from 0.
     levels: Annotated[Array[int], 2]  # Each seat's bot in the next episode; 0 for an agent.
@@ -284,6 +286,7 @@ class Game(Record):
     crowded: bool  # Some unit is unsettled.
     ground_version: int
     missile_count: int
+    script: Script
     players: Annotated[Array[Player], 3]
     units: Annotated[Array[Unit], MAX_UNITS]
     listing: Annotated[Array[int], MAX_UNITS]  # The slots from 1 on, in the order shown to players.

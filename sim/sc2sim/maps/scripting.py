@@ -2,10 +2,9 @@
 
 from sc2sim.engine.chance import uniform
 from sc2sim.engine.state import Game
-from sc2sim.engine.units import distance, is_own, is_present
+from sc2sim.engine.units import distance, is_present
 from sc2sim.jit import kernel
 from sc2sim.maps.layout import Region
-from sc2sim.rules.kinds import Kind
 
 AGENT, ENEMY = 0, 1
 VICTORY, TIE, DEFEAT = 1, 0, -1
@@ -31,19 +30,7 @@ def is_any_within(game: Game, kind: int, x: float, y: float, radius: float) -> b
 
 
 @kernel
-def select_marines(game: Game) -> None:
-    for unit in game.units[1 : game.slots]:
-        unit.selected_by = is_own(unit, AGENT) << AGENT
-
-
-@kernel
 def end(game: Game, outcome: int) -> None:
     """Ends the game with this outcome for the first player."""
     game.over = True
     game.players[AGENT].outcome, game.players[ENEMY].outcome = outcome, -outcome
-
-
-@kernel
-def end_if_no_marines(game: Game) -> None:
-    if game.players[AGENT].owned[Kind.marine] == 0:
-        end(game, DEFEAT)

@@ -1,11 +1,13 @@
 """Seats that step together."""
 
 import logging
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sc2agent.games.protocol import Step
+from sc2agent.games.protocol import GameObservation, Step
 from sc2agent.games.starcraft.messages import Turn
 from sc2agent.games.starcraft.seat import Seat
 from sc2agent.settings import GameSpec
@@ -30,8 +32,10 @@ class StarcraftGames:
         against_agent: bool = False,
     ) -> None:
         self.unknown_types: set[int] = set()  # Those that the simulator lacks.
-        self.observation = Observation.zeros(interface, count)
-        self.opposite = Observation.zeros(interface, count)
+        self.observation, self.opposite = (
+            GameObservation.of(Observation.zeros(interface, count), [None] * count)
+            for _ in range(2)
+        )
         self._answers = np.zeros((count, len(Action)), np.int32)
         self.version: str | None = None
         self._seats = [
@@ -90,14 +94,21 @@ class StarcraftGames:
         turn = self._seats[row].turn()
         if turn:
             self.version = turn.game_version
-            _fill(self.observation, row, turn.observation)
+            _fill(self.observation, row, turn.observation, turn.responses[0])
             if turn.opposite:
-                _fill(self.opposite, row, turn.opposite)
+                _fill(self.opposite, row, turn.opposite, turn.responses[1])
             types = self.observation.units[row, :, Unit.unit_type]
             self.unknown_types.update(types[kinds_of(types) == UNKNOWN].tolist())
         return turn
 
 
-def _fill(batch: Observation, row: int, seen: Observation) -> None:
-    for name, rows in vars(batch).items():
-        rows[row] = getattr(seen, name)[0]
+def _fill(batch: GameObservation, row: int, seen: Observation, sent: tuple[bytes, bytes]) -> None:
+    for name, array in vars(seen).items():
+        getattr(batch, name)[row] = array[0]
+    batch.responders[row] = partial(_parsed, *sent)
+
+
+def _parsed(info: bytes, observation: bytes) -> tuple[Any, Any]:
+    from s2clientprotocol import sc2api_pb2 as api  # Few agents need it.
+
+    return api.ResponseGameInfo.FromString(info), api.ResponseObservation.FromString(observation)

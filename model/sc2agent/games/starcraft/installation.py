@@ -10,7 +10,9 @@ from pysc2 import maps, run_configs
 from pysc2.lib.sc_process import SC2LaunchError
 
 from sc2agent.errors import BadInputError
+from sc2agent.settings import GameSpec
 from sc2sim.api.installation import MARK
+from sc2sim.api.pysc2_maps import ScenarioMap
 from sc2sim.compat import ignore_command_line
 
 GET_THE_GAME = """
@@ -35,9 +37,14 @@ class Installation:
     def name(self) -> str:
         return "The simulator's stand-in" if self.is_stand_in else "StarCraft II"
 
-    def has_map(self, name: str) -> bool:
+    def has_map(self, map: str | maps.lib.Map) -> bool:
+        found = maps.get(map)
+        if isinstance(found, ScenarioMap):
+            return self.is_stand_in
+        if self.is_stand_in:  # pysc2 is told that it has any map, so that it can explain itself.
+            return (self.folder / "Maps" / found.path).is_file()
         try:
-            maps.get(name).data(run_configs.get())
+            found.data(run_configs.get())
         except (ValueError, OSError):
             return False
         return True
@@ -73,9 +80,34 @@ def _has_mark(executable: Path) -> bool:
     return False
 
 
-def check_installed(map_name: str) -> None:
+class _FileMap(maps.lib.Map):
+    def __init__(self, spec: GameSpec) -> None:
+        self._spec, self.players = spec, spec.map_players
+        self.game_steps_per_episode = spec.map_info.loops
+
+    @property
+    def name(self) -> str:
+        return self._spec.map
+
+    @property
+    def path(self) -> str | None:
+        return self._spec.map_file
+
+
+def pysc2_map(spec: GameSpec) -> maps.lib.Map:
+    if spec.scenario:
+        return ScenarioMap(spec.scenario)
+    return _FileMap(spec) if spec.map_file else maps.get(spec.map)
+
+
+def check_installed(spec: GameSpec) -> None:
     installation = find_installation()
-    if not installation.has_map(map_name):
-        raise BadInputError(
-            f"{installation.name} lacks the map {map_name}. {installation.how_to_get(map_name)}"
-        )
+    if installation.has_map(pysc2_map(spec)):
+        return
+    if spec.scenario:
+        raise BadInputError(f"{spec.map} is a scenario, which only the simulator can play.")
+    if spec.map_file:
+        raise BadInputError(f"There is no {installation.folder / 'Maps' / spec.map_file}.")
+    raise BadInputError(
+        f"{installation.name} lacks the map {spec.map}. {installation.how_to_get(spec.map)}"
+    )

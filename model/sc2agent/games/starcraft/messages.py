@@ -1,5 +1,6 @@
 """What a seat and its worker tell each other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,8 @@ class Turn:
 
     observation: Observation
     game_version: str
+    #: For each agent, the protocol's game info and observation, serialised.
+    responses: Sequence[tuple[bytes, bytes]] = ()
     reward: float = 0.0
     ended: bool = False
     cut_short: bool = False

@@ -7,9 +7,9 @@ from pysc2.env import environment, sc2_env
 from pysc2.lib import remote_controller
 from s2clientprotocol import sc2api_pb2
 
+from sc2agent.games.starcraft.installation import pysc2_map
 from sc2agent.games.starcraft.messages import Act, Begin, Refusal, Turn
 from sc2agent.games.starcraft.translation import encode, function_call, interface_format
-from sc2sim.catalog import MAPS
 from sc2sim.compat import ignore_command_line
 
 _BY_SCORE, _BY_OUTCOME = 0, -1
@@ -57,10 +57,14 @@ class Player:
         self, env: _Env, timestep: environment.TimeStep, second: environment.TimeStep | None = None
     ) -> Turn:
         seen, interface = timestep.observation, self._episode.interface
-        results = {r.player_id: r.result for r in seen["_response_observation"]().player_result}
+        results = {r.player_id: r.result for r in response_of(timestep).player_result}
         return Turn(
             observation=encode(seen, interface),
             opposite=encode(second.observation, interface) if second else None,
+            responses=[
+                (info.SerializeToString(), response_of(each).SerializeToString())
+                for info, each in zip(env.game_info, filter(None, (timestep, second)), strict=True)
+            ],
             game_version=self._version,
             reward=float(timestep.reward),
             ended=bool(results),
@@ -68,6 +72,10 @@ class Player:
             outcome=sc2_env.possible_results.get(results.get(int(seen["player"][0])), 0),
             replay=env.replay() if timestep.last() and self._episode.save_replay else None,
         )
+
+
+def response_of(timestep: environment.TimeStep) -> sc2api_pb2.ResponseObservation:
+    return timestep.observation["_response_observation"]()
 
 
 def _launch(order: Begin) -> _Env:
@@ -78,12 +86,12 @@ def _launch(order: Begin) -> _Env:
     players = [sc2_env.Agent(sc2_env.Race.terran, "sc2academy")]
     if order.opponent is None:
         players.append(sc2_env.Agent(sc2_env.Race.terran, "opponent"))
-    elif MAPS[spec.map].players == 2:
+    elif spec.map_info.players == 2:
         race, level = sc2_env.Race[spec.opponent_race], sc2_env.Difficulty[order.opponent]
         players.append(sc2_env.Bot(race, level))
     by_outcome = len(players) == 2 and spec.reward == "win_loss"
     return _Env(
-        map_name=spec.map,
+        map_name=pysc2_map(spec),
         players=players,
         agent_interface_format=interface_format(order.interface, send_observation_proto=True),
         step_mul=spec.step_mul,

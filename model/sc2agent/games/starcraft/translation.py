@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pysc2.lib import actions, features
 
-from sc2sim.actions import Action, arguments_of
+from sc2sim.actions import FUNCTIONS, Action, arguments_of, columns_of
 from sc2sim.interface import Interface, Observation, Panel, Unit
 
 _UNIT_COLUMNS = [features.FeatureUnit[column.name] for column in Unit]
@@ -47,6 +47,15 @@ def encode(seen: Mapping[str, Any], interface: Interface) -> Observation:
         for index, name in enumerate(names):
             layers[0, index] = np.asarray(seen[key][name]).clip(_LAYER_RANGE.min, _LAYER_RANGE.max)
     return out
+
+
+def action_row(call: actions.FunctionCall) -> NDArray[np.int32]:
+    """Raises ValueError or IndexError if the arguments don't fit the function."""
+    row = np.zeros(len(Action), np.int32)
+    row[Action.function] = call.function
+    for name, value in zip(FUNCTIONS[call.function].arguments, call.arguments, strict=True):
+        row[columns_of(name)] = value
+    return row
 
 
 def function_call(action: NDArray[np.int32]) -> actions.FunctionCall:

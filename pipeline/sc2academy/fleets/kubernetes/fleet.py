@@ -13,7 +13,7 @@ from sc2academy.fleets.kubernetes.api import Api, Object, OutageError, RefusedEr
 from sc2academy.fleets.kubernetes.manifests import ROLES, Manifests, reference
 from sc2academy.fleets.kubernetes.settings import OWN_POD, PodSettings
 from sc2academy.fleets.kubernetes.worker_group import KubernetesWorkers
-from sc2academy.fleets.protocol import Notify
+from sc2academy.fleets.protocol import Notify, check_importable
 from sc2agent.checkpoints.pretrained import is_pretrained
 from sc2agent.errors import BadInputError
 from sc2agent.retry import retrying
@@ -46,6 +46,7 @@ class KubernetesFleet:
             try:
                 if stage.game == "sim":  # Only the pods can tell whether their image has the other.
                     check_game(stage)
+                check_importable(stage)
                 for role in ROLES:
                     resources = getattr(self._pods, f"{role}_resources")
                     if resources and (limit := parse_quantity(resources.limits.get("memory", 0))):

@@ -206,7 +206,7 @@ class Manifests:
 def usual_resources(role: Role, stage: StageSettings) -> Resources:
     """Requests only: a limit that we guessed too low would end a run that had room to go on."""
     cpus, gibibytes = (0.5, 0.5) if role == "server" else (1.0, 1.5)
-    if stage.network != "compact":
+    if stage.network_kind == "paper":
         gibibytes += 4
     if role == "actor":
         cpus, gibibytes = cpus + _game_processes(stage), gibibytes + _game_processes(stage)

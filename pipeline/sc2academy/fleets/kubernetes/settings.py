@@ -15,12 +15,12 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from sc2academy.curriculum.document import Item, read_document
-from sc2academy.curriculum.mistakes import Mistakes, explain
-from sc2agent.errors import BadInputError
-from sc2agent.settings.names import match
-from sc2agent.settings.values import Count, Frozen, one_of
+from sc2agent.errors import BadInputError, reading_input
 from sc2agent.storage import local_path
+from sc2sim.reading.document import Item, read_document
+from sc2sim.reading.mistakes import Mistakes, explain
+from sc2sim.reading.names import match
+from sc2sim.reading.values import Count, Frozen, one_of
 
 KEY_FOLDER = "/var/run/secrets/google"  # Where `key_secret` is mounted.
 KEY_FILE = f"{KEY_FOLDER}/key.json"
@@ -166,6 +166,7 @@ class PodSettings(Frozen):
             raise BadInputError("\n".join(problem for _, problem in _problems(error))) from None
 
 
+@reading_input()
 def load_pod_settings(file: str | None) -> PodSettings:
     """Reads a `--pods` file, if there is one. Raises BadInputError with all of its mistakes."""
     if file is None:

@@ -18,6 +18,7 @@ from sc2academy.processes.child import last_lines
 from sc2agent.runs import Status
 from sc2agent.timer import Timer
 
+LOG_SECONDS = 30
 LOOK_SECONDS = 2.0
 PODS_PER_SECOND = 50  # A larger fleet is listed less often.
 SETTLE_SECONDS = 5  # Long enough for the launcher to see first that the stage has ended.
@@ -36,6 +37,8 @@ class KubernetesWorkers:
         self._has_swept = False
         self._outage: OutageError | None = None
         self._steps: int | None = None
+        self._logs_due = Timer(LOG_SECONDS)
+        self._kept_logs: dict[str, str] = {}
 
     def supervise(self, status: Status) -> None:
         if self._look is None:
@@ -90,6 +93,11 @@ class KubernetesWorkers:
             if pod.has_crashed:
                 self._keep_log(pod)
             self._diagnosis.check_death(pod, status, has_server=census.is_running("server"))
+        if self._logs_due.is_due:
+            self._logs_due.restart()
+            for pod in census.pods:
+                if pod.is_running and pod.post in ("server", "actor-0"):
+                    self._keep_log(pod)
         self._jobs.extend_deadlines(census)
         self._jobs.fill_in(census)
         for role in ROLES:
@@ -126,7 +134,9 @@ class KubernetesWorkers:
         )
 
     def _keep_log(self, pod: Pod) -> None:
-        if log := self._api.log(pod.found) or pod.last_words:
+        log = self._api.log(pod.found) or pod.last_words
+        if log and (pod.has_crashed or log != self._kept_logs.get(pod.post)):
+            self._kept_logs[pod.post] = log
             self._manifests.assignment.stage.keep_log(pod.post, log, has_crashed=pod.has_crashed)
 
     def _wait_until(self, condition: Callable[[], bool]) -> None:

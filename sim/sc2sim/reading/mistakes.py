@@ -1,19 +1,28 @@
-"""Collecting all that is wrong with a curriculum, to report it at once."""
+"""Collecting all that is wrong with a file, to report it at once."""
 
 from collections.abc import Collection
 from pathlib import Path
 
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from sc2academy.curriculum.document import Item
-from sc2agent.errors import BadInputError
-from sc2agent.settings.names import match
+from sc2sim.reading import ReadingError
+from sc2sim.reading.document import Item
+from sc2sim.reading.names import fold, match
 
 MOST_SHOWN = 20
 
 
+class ValueAtError(ValueError):
+    """From a validator: what is wrong lies under these keys and indices of its value."""
+
+    def __init__(self, problem: str, *path: str | int) -> None:
+        super().__init__(problem)
+        self.path = path
+
+
 class Mistakes:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | None) -> None:
         self._path = path
         self._found: dict[tuple[int, str], None] = {}  # A mistake in `defaults` is told once.
 
@@ -38,13 +47,40 @@ class Mistakes:
             items[key] = child
         return items
 
+    def add_findings(self, root: Item, error: ValidationError) -> None:
+        """Each of pydantic's findings about `root.plain()`, at its value's line."""
+        for each in error.errors():
+            inner = getattr(each.get("ctx", {}).get("error"), "path", ())
+            item, keys = root, []
+            for part in (*each["loc"], *inner):
+                if child := _child(item, part):
+                    item = child
+                    keys += [part] if isinstance(part, str) else []
+            if each["type"] == "missing" and isinstance(each["loc"][-1], str):
+                self.add(item.line, ": ".join([*keys, f"{each['loc'][-1]} is missing"]))
+            else:
+                self.add(item.line, ": ".join([*keys, explain(each)]))
+
     def raise_any(self) -> None:
         found = sorted(self._found, key=lambda mistake: mistake[0])
-        lines = [f"{self._path}:{line}: {problem}" for line, problem in found[:MOST_SHOWN]]
+        lines = [
+            f"{self._path}:{line}: {problem}" if line else problem
+            for line, problem in found[:MOST_SHOWN]
+        ]
         if len(found) > MOST_SHOWN:
             lines.append(f"and {len(found) - MOST_SHOWN} more")
         if lines:
-            raise BadInputError("\n".join(lines))
+            raise ReadingError("\n".join(lines))
+
+
+def _child(item: Item, part: str | int) -> Item | None:
+    if isinstance(item.value, dict):
+        return next(
+            (each for key, each in item.value.items() if fold(key) == fold(str(part))), None
+        )
+    if isinstance(item.value, list) and isinstance(part, int) and part < len(item.value):
+        return item.value[part]
+    return None
 
 
 def explain(error: ErrorDetails) -> str:

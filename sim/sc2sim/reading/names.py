@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 
 LONGEST_LISTING = 12
-LONGEST_STAGE_NAME = 63
+LONGEST_NAME = 63
 # Part of spelling in Persian, Sinhala, Tibetan and Japanese, though neither letters nor marks.
 _JOINERS = "\u200c\u200d\u0f0b\u30fb"
 
@@ -46,14 +46,14 @@ def hint(typed: str, names: Collection[str]) -> str:
     return f"; choose from {', '.join(names)}" if few and names else ""
 
 
-def stage_name(typed: str) -> str:
+def folder_name(typed: str) -> str:
     """Raises ValueError unless it fits a folder. With no dot, it can't clash with a run's file."""
     # An identifier may also have the marks with which many scripts write vowels and accents.
     others = {char for char in typed if not char.isalnum() and not f"a{char}".isidentifier()}
     has_sound_ends = typed[:1].isalnum() and typed[-1] not in " -"
-    if others - set(" -" + _JOINERS) or not has_sound_ends or len(typed) > LONGEST_STAGE_NAME:
+    if others - set(" -" + _JOINERS) or not has_sound_ends or len(typed) > LONGEST_NAME:
         raise ValueError(
-            f"should be up to {LONGEST_STAGE_NAME} letters, digits, spaces, '_' and '-', "
+            f"should be up to {LONGEST_NAME} letters, digits, spaces, '_' and '-', "
             "and begin with a letter or digit"
         )
     return typed

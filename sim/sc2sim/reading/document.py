@@ -5,6 +5,8 @@ since they know what each key holds.
 """
 
 import itertools
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,18 +16,18 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 from ruamel.yaml.reader import ReaderError
 
-from sc2agent.errors import BadInputError
+from sc2sim.reading import ReadingError
 
 MOST_BYTES = 256 * 1024
 MOST_VALUES = 100_000  # With aliases expanded.
 DEEPEST = 16
-_NULLS = ("", "~", "null", "none")
+NULLS = ("", "~", "null", "none")
 
 
 @dataclass(frozen=True)
 class Item:
     value: "str | list[Item] | dict[str, Item] | None"
-    line: int
+    line: int  # 0 for a value that is from no file.
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -38,23 +40,44 @@ class Item:
 def read_document(path: Path) -> Item:
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            return parse_document(file.read(MOST_BYTES + 1), str(path))
     except OSError as error:
-        raise BadInputError(f"Can't read {path}: {error.strerror}.") from None
+        raise ReadingError(f"Can't read {path}: {error.strerror}.") from None
+
+
+def as_document(value: Any, depth: int = 0) -> Item:
+    """What a file with these Python values would give. A class or function is `module:Name`."""
+    if depth > DEEPEST:
+        raise ReadingError(f"The values are nested more than {DEEPEST} deep.")
+    if isinstance(value, Mapping):
+        return Item({_as_text(key): as_document(each, depth + 1) for key, each in value.items()}, 0)
+    if isinstance(value, list | tuple):
+        return Item([as_document(each, depth + 1) for each in value], 0)
+    return Item(None if value is None else _as_text(value), 0)
+
+
+def _as_text(value: Any) -> str:
+    if hasattr(value, "__qualname__"):
+        return f"{value.__module__}:{value.__qualname__}"
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+
+
+def parse_document(data: bytes, path: str) -> Item:
+    """`path` names the text in errors."""
     if len(data) > MOST_BYTES:
-        raise BadInputError(f"{path}: a curriculum may have at most {MOST_BYTES // 1024} KiB.")
+        raise ReadingError(f"{path}: a file may have at most {MOST_BYTES // 1024} KiB.")
     try:
         root = YAML(typ="safe", pure=True).compose(data)
     except MarkedYAMLError as error:
         where = f"{path}:{error.problem_mark.line + 1}" if error.problem_mark else path
         problem = ", ".join(part for part in (error.context, error.problem) if part)
-        raise BadInputError(f"{where}: this is not valid YAML: {problem}{_unseen(data)}") from None
+        raise ReadingError(f"{where}: this is not valid YAML: {problem}{_unseen(data)}") from None
     except ReaderError as error:
-        raise BadInputError(
+        raise ReadingError(
             f"{path}: not text at byte {error.position} ({error.reason}). Save the file as UTF-8."
         ) from None
     except RecursionError:
-        raise BadInputError(f"{path}: nested more than {DEEPEST} deep.") from None
+        raise ReadingError(f"{path}: nested more than {DEEPEST} deep.") from None
     return Item(None, 1) if root is None else _Converter(path).convert(root, 0)
 
 
@@ -68,7 +91,7 @@ def _unseen(data: bytes) -> str:
 
 
 class _Converter:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str) -> None:
         self._path = path
         self._values = 0
 
@@ -80,7 +103,7 @@ class _Converter:
             raise self._error(node, f"nested more than {DEEPEST} deep")
         line = node.start_mark.line + 1
         if isinstance(node, ScalarNode):
-            is_null = not node.style and node.value.casefold() in _NULLS
+            is_null = not node.style and node.value.casefold() in NULLS
             return Item(None if is_null else self._text(node).strip(), line)
         if isinstance(node, MappingNode):
             return Item(self._mapping(node, depth), line)
@@ -128,5 +151,5 @@ class _Converter:
                     f"{value.value[:80]!r}; write numbers like 1_000_000, 1.5M or 0.99",
                 )
 
-    def _error(self, node: Node, problem: str) -> BadInputError:
-        return BadInputError(f"{self._path}:{node.start_mark.line + 1}: {problem}.")
+    def _error(self, node: Node, problem: str) -> ReadingError:
+        return ReadingError(f"{self._path}:{node.start_mark.line + 1}: {problem}.")

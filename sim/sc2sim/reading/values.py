@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sc2agent.settings.names import match
+from sc2sim.reading.names import match
 
 SMALLEST_SIDE, LARGEST_SIDE = 8, 256
 _MULTIPLES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
