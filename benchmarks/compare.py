@@ -1,6 +1,6 @@
 """The working tree's speed beside a release's, as ratios. Run it on an idle machine.
 
-    python -m benchmarks.compare [--release COMMIT] [--pairs 3] [MEASURE ...]
+    python -m benchmarks.compare [--release COMMIT] [--pairs 3] [--scale 1] [MEASURE ...]
 
 The two take turns, and each is first run once unmeasured, to fill its caches. Both use the packages
 of this environment. All measures together take about half an hour on two cores.
@@ -75,8 +75,8 @@ MEASURES = {
 }
 
 
-def compare(name: str, release: Path, pairs: int) -> str:
-    def take(tree: Path, scale: float = 1.0) -> float:
+def compare(name: str, release: Path, pairs: int, scale: float) -> str:
+    def take(tree: Path, scale: float = scale) -> float:
         with tempfile.TemporaryDirectory() as folder:
             return MEASURES[name].take(tree, Path(folder), scale)
 
@@ -93,6 +93,7 @@ def main() -> None:
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
     parser.add_argument("--release", default=RELEASE, metavar="COMMIT")
     parser.add_argument("--pairs", type=int, default=3)
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the runs' lengths")
     options = parser.parse_args()
     if unknown := set(options.measures) - set(MEASURES):
         parser.error(f"there is no measure {min(unknown)!r}")
@@ -101,7 +102,7 @@ def main() -> None:
         subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
         print(f"| median | {options.release} | working tree | ratio (range) |\n|---|--:|--:|--:|")
         for name in options.measures or MEASURES:
-            print(compare(name, Path(release), options.pairs), flush=True)
+            print(compare(name, Path(release), options.pairs, options.scale), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 import sc2academy
 from sc2agent.agents import evaluate_agent
 
-stage = {"name": "ambush", "map": "ambush.yaml", "steps": "12k", "games_per_actor": 16}
-teaching = {"teacher": "pysc2.agents.scripted_agent:DefeatRoaches", "imitation_share": 0.5}
-summary = sc2academy.train({"stages": [stage | teaching]}, out="runs/ambush")
+stage = {"name": "ambush", "map": "ambush.yaml", "steps": "12k"}
+teacher = "pysc2.agents.scripted_agent:DefeatRoaches"
+summary = sc2academy.train({"stages": [stage]}, out="runs/ambush", teacher=teacher)
 
 history = sc2academy.read_history("runs/ambush")
 print(history[history.kind == "evaluation"][["steps", "mean"]])

@@ -31,7 +31,13 @@ class Games(Env):
         self._episode_steps = MAPS[map].loops // STEP_MUL
         self._heads = heads_for(map, cfg.setting)
         self._games = SimVectorEnv(
-            map, cfg.games, INTERFACE, step_mul=STEP_MUL, autoreset_mode="SameStep", copy=False
+            map,
+            cfg.games,
+            INTERFACE,
+            step_mul=STEP_MUL,
+            dynamics="randomized",
+            autoreset_mode="SameStep",
+            copy=False,
         )
         self._encoder = Encoder(cfg.games, self._heads.slots, self._heads.functions)
         self._first_step: float | None = None

@@ -75,7 +75,8 @@ class TrainingOptions:
         else:
             overrides = [parse_setting(each) for each in _listed(settings)]
         overrides += [override(key, value) for key, value in keywords.items() if key not in own]
-        return cls(**options | {"set": overrides, "redo": _listed(options.get("redo") or ())})
+        options |= {"set": overrides, "redo": _listed(options.get("redo") or ())}
+        return cls(**options)
 
     @property
     def is_local(self) -> bool:

@@ -82,7 +82,7 @@ class _RunConfigLoader(SourceFileLoader):
         read = module.RunConfig.map_data
 
         def map_data(config: Any, *arguments: Any, **keywords: Any) -> bytes:
-            from sc2sim.api.installation import MARK, is_stand_in
+            from sc2sim.installation import MARK, is_stand_in
 
             try:
                 return read(config, *arguments, **keywords)
@@ -102,7 +102,7 @@ class _MapsLoader(SourceFileLoader):
         registered = module.get
 
         def get(map_name: Any) -> Any:
-            from sc2sim.api.pysc2_maps import ScenarioMap
+            from sc2sim.pysc2_maps import ScenarioMap
             from sc2sim.scenarios import Scenario, find_map, is_scenario_file, map_names
 
             try:

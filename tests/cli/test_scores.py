@@ -20,7 +20,7 @@ from sc2academy.terminal import console
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.runs import Run, Status
 from sc2agent.runs.teaching import taught_on
-from sc2sim.api import installation
+from sc2sim import installation
 
 STAGES = (
     {"name": "beacon", "map": "MoveToBeacon"},

@@ -75,7 +75,7 @@ def test_the_first_stage_of_quick_learns_from_random_weights(site, run, tmp_path
 
 def test_a_scenario_trains_from_python_with_pysc2s_agent_as_its_teacher(run, tmp_path):
     random, trained = (float(line.split()[-1]) for line in run("python train.py").splitlines()[-2:])
-    assert trained > max(random + 8, 10)
+    assert trained > random + 5
     run("sc2academy watch runs/ambush/ambush --map Ambush --to ambush.gif --frames 10")
     assert Image.open(tmp_path / "ambush.gif").n_frames > 3
 

@@ -12,7 +12,7 @@ from tests.protocol.stand_in import executable_of
 from tests.report.runs import DIAGNOSTICS, made_up_run
 
 from sc2agent.metrics.run import PREFIX, RunCollector, read_curriculum
-from sc2sim.api import installation
+from sc2sim import installation
 
 STAGE = {"name": "s", "map": "Simple64", "teacher": "scripted", "ladder": ["easy", "medium"]}
 

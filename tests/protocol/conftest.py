@@ -1,6 +1,6 @@
 import pytest
 
-from sc2sim.api import installation
+from sc2sim import installation
 from sc2sim.api.warm_up import warm_up
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-from sc2sim.api import installation
+from sc2sim import installation
 
 
 def sc2sim(*arguments, **options):

@@ -8,7 +8,7 @@ import sys
 import pytest
 from tests.protocol.stand_in import executable_of, sc2sim
 
-from sc2sim.api import installation
+from sc2sim import installation
 
 ROUND_TRIP = """
 from s2clientprotocol import sc2api_pb2 as api

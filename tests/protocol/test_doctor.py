@@ -10,7 +10,7 @@ from sc2agent.errors import BadInputError
 from sc2agent.games import check_game
 from sc2agent.games.starcraft.versions import version_warning
 from sc2agent.settings import GameSpec
-from sc2sim.api import installation
+from sc2sim import installation
 
 
 def test_doctor_says_how_to_get_the_game(game_folder):
@@ -21,7 +21,7 @@ def test_doctor_says_how_to_get_the_game(game_folder):
 
 
 def test_doctor_launches_the_game_and_names_its_version_and_missing_maps(game_folder):
-    install_with_prelude(game_folder, "import sc2sim.api.installation as i; i.VERSION = '5.0.9'")
+    install_with_prelude(game_folder, "import sc2sim.installation as i; i.VERSION = '5.0.9'")
     shutil.rmtree(game_folder / "Maps" / "Melee")
     result = sc2academy("doctor")
     assert result.returncode == 1

@@ -19,7 +19,7 @@ def check_plugins(stage: StageSettings) -> None:
         from sc2agent.algorithms import find_algorithm
 
         find_algorithm(stage)
-    if stage.teacher and stage.is_taught and plugins.is_plugin(stage.teacher):
+    if stage.teacher and stage.is_taught_by_code:
         from sc2agent.agents.foreign import format_for
 
         format_for(stage.teacher, Interface(stage.screen, stage.minimap))

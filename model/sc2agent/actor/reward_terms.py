@@ -28,8 +28,8 @@ class RewardTerms:
         self._weights, self._terms = weights, {name: find_term(name) for name in weights}
         self._wanted, self.interface = {}, filled
         for name, term in self._terms.items():
-            layers = (tuple(getattr(term, f"{each}_layers", ())) for each in ("screen", "minimap"))
-            self._wanted[name] = Interface(filled.screen, filled.minimap, *layers)
+            screen, minimap = (getattr(term, f"{key}_layers", ()) for key in ("screen", "minimap"))
+            self._wanted[name] = Interface(filled.screen, filled.minimap, (*screen,), (*minimap,))
             self.interface = joined(self.interface, self._wanted[name])
 
     def reward(self, before: Observation, after: Observation) -> Floats:

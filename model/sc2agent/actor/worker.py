@@ -26,7 +26,6 @@ from sc2agent.inference import Policy, make_inference
 from sc2agent.inference.graph import GraphInference
 from sc2agent.networks import build_network
 from sc2agent.networks.weights import Weights
-from sc2agent.plugins import is_plugin
 from sc2agent.results import ACTIVITIES, Evaluation, Update
 from sc2agent.settings import GameSpec, Hyperparameters, NetworkSpec, StageSettings
 from sc2agent.settings.defaults import rehearsal_settings
@@ -187,11 +186,9 @@ class RolloutWorker:
         stage, student = self._stage, self.policy.encoding.interface
         if trained:
             return TrainedTeacher(trained, student, stage.games_per_actor, self._seed)
-        if not (stage.teacher and stage.is_taught):
-            return None
-        if is_plugin(stage.teacher):
+        if stage.teacher and stage.is_taught_by_code:
             return ForeignTeacher(stage.teacher, student, stage.games_per_actor, self._seed)
-        return ScriptedTeacher(stage.map, student)
+        return ScriptedTeacher(stage.map, student) if stage.is_taught else None
 
     def _open(
         self, stage: StageSettings, opened: ExitStack, teacher: Teacher | None = None

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pysc2.agents.base_agent import BaseAgent
 from pysc2.env.environment import StepType, TimeStep
-from pysc2.env.sc2_env import possible_results
 from pysc2.lib import actions, features
+from s2clientprotocol import sc2api_pb2 as api
 
 from sc2agent import plugins
 from sc2agent.errors import BadInputError
@@ -110,8 +110,8 @@ class ForeignAgent:
         score = int(observation.score[env, Score.score])
         reward, self._scores[env] = score - int(self._scores[env]), score
         if len(info.player_info) == 2:  # pysc2 rewards only the outcome there.
-            own = (r.result for r in response.player_result if r.player_id == seen["player"][0])
-            reward = possible_results.get(next(own, None), 0)
+            own = [r.result for r in response.player_result if r.player_id == seen["player"][0]]
+            reward = (api.Victory in own) - (api.Defeat in own)
         return TimeStep(
             kind, 0 if kind == StepType.FIRST else reward, float(kind == StepType.MID), seen
         )

@@ -85,8 +85,12 @@ class Adam(Optimizer):
         mean_bias = 1 - spec.beta1**self._updates
         root_bias = math.sqrt(1 - spec.beta2**self._updates)
         rate = group.learning_rate * root_bias / mean_bias
+        weights, gradient, means, squares = views
         adam(
-            *views,
+            weights,
+            gradient,
+            means,
+            squares,
             mean,
             self._mean_square(group),
             _float32(rate, spec.optimizer_epsilon * root_bias),
@@ -102,7 +106,9 @@ class RMSProp(Optimizer):
         from sc2agent.rl.optimizer_kernels import rmsprop
 
         rate = group.learning_rate * group.scale * group.share
-        rmsprop(*views, self._mean_square(group), _float32(rate, self._spec.optimizer_epsilon))
+        weights, gradient, squares = views
+        step = _float32(rate, self._spec.optimizer_epsilon)
+        rmsprop(weights, gradient, squares, self._mean_square(group), step)
 
 
 def make_optimizer(spec: OptimizerSpec, size: int, state: OptimizerState) -> Optimizer:

@@ -13,6 +13,10 @@ LONG_MAPS = ("CollectMineralsAndGas", "BuildMarines", "Simple64")
 _PLAIN_COMPACT: dict[str, tuple[Any, ...]] = {"network": ("compact",), "exploration": ("sample",)}
 _TRAINED_ALONE: dict[str, tuple[Any, ...]] = {"starts_trained": (True,), "members": (1,)}
 _FRESH_A3C: dict[str, tuple[Any, ...]] = {"algorithm": ("a3c",), "starts_trained": (False,)}
+_FRESH_SHARDS: dict[str, tuple[Any, ...]] = {
+    "map": ("CollectMineralShards",),
+    "starts_trained": (False,),
+}
 
 #: Each row is (when, then): when a stage has one of the listed values for every key on the left,
 #: it gets the defaults on the right. A later row beats an earlier one and sees what that one set.
@@ -22,6 +26,7 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
     # Where `ppo` measures better than `a3c`. See docs/results.md.
     ({**_PLAIN_COMPACT, "map": COMBAT_MAPS, "starts_trained": (True,)}, {"algorithm": "ppo"}),
     ({**_PLAIN_COMPACT, **_TRAINED_ALONE, "map": ("Simple64",)}, {"algorithm": "ppo"}),
+    ({**_PLAIN_COMPACT, **_FRESH_SHARDS}, {"algorithm": "ppo"}),
     ({**_PLAIN_COMPACT, "game": ("starcraft",)}, {"algorithm": "ppo"}),
     # There is little to explore here, so long steps and frequent updates win.
     (
@@ -98,6 +103,10 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
         {"algorithm": ("ppo",), "map": ("MoveToBeacon",)},
         {"learning_rate": 3e-3, "ppo_minibatch": 256},
     ),
+    (
+        {"algorithm": ("ppo",), **_FRESH_SHARDS},
+        {"entropy": 0.005, "entropy_decay": 1.0, "target_balance_decay": 1.0},
+    ),
     # A flank or a bait pays late. With shorter returns, the critic's errors undo it.
     (
         {"algorithm": ("ppo",), "map": COMBAT_MAPS},
@@ -151,6 +160,8 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
             "target_balance": 0.0,
         },
     ),
+    # Its labels are slow, so they must make many gradients.
+    ({"is_taught_by_code": (True,)}, {"games_per_actor": 16}),
     ({"league": (True,)}, {"opponent": "medium"}),
     ({"exploration": ("epsilon_greedy",)}, {"epsilon": 0.1}),
     (

@@ -127,6 +127,11 @@ class StageSettings(
         return self.teacher is not None and self.use_teachers
 
     @property
+    def is_taught_by_code(self) -> bool:
+        """Whether its teacher is a pysc2 agent."""
+        return self.is_taught and is_plugin(self.teacher or "")
+
+    @property
     def starts_trained(self) -> bool:
         """Whether reinforcement learning begins with a policy that has learned this map."""
         return self.fine_tune or self.is_taught

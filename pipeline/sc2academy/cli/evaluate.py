@@ -1,8 +1,9 @@
 """`sc2academy eval`."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -50,11 +51,12 @@ def evaluate(
     map_name, game, opponent, opponent_race = playing.proper_names(
         agent, map_name, game, opponent, opponent_race
     )
-    playing.prepare_to_play(modules)
+    with redirect_stdout(sys.stderr):  # What a user's code prints is no part of the result.
+        playing.prepare_to_play(modules)
     from sc2agent.agents import evaluate_agent  # Loads the game, which other commands can skip.
     from sc2agent.agents.named import is_stored
 
-    with _counting(episodes * (1 + perturbed)) as on_episode:
+    with _counting(episodes * (1 + perturbed)) as on_episode, redirect_stdout(sys.stderr):
         report = evaluate_agent(
             agent,
             map_name,

@@ -138,7 +138,8 @@ def _usual_jobs(options: TrainingOptions, plans: Sequence[Plan]) -> int:
 
 def _read_goals(typed: Sequence[str], plan: Plan) -> dict[str, float]:
     """By stage."""
-    goals, names = {}, [stage.name for stage in plan.stages]
+    goals: dict[str, float] = {}
+    names = [stage.name for stage in plan.stages]
     for each in sorted(typed, key=lambda each: "=" in each):
         stage, _, text = each.rpartition("=")
         try:

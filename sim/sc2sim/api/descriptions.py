@@ -9,7 +9,6 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import data_pb2 as data
 
 from sc2sim.api.images import fill_image
-from sc2sim.api.installation import map_path_of
 from sc2sim.api.match import Match
 from sc2sim.api.seat import Seat
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
@@ -17,6 +16,7 @@ from sc2sim.engine.ground import footprint
 from sc2sim.engine.state import Game, Ground
 from sc2sim.engine.units import has, is_known
 from sc2sim.engine.vision import is_set
+from sc2sim.installation import map_path_of
 from sc2sim.jit import kernel
 from sc2sim.maps.simple64 import TOWN_SITES
 from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim

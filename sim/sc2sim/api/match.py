@@ -9,12 +9,12 @@ from typing import Any
 from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
-from sc2sim.api.installation import MARK, SCENARIO_MARK
 from sc2sim.api.refusals import RefusedError, warn_once
 from sc2sim.bots.profiles import LEVEL_IDS
 from sc2sim.catalog import LAST_LOOP, LEVELS
 from sc2sim.events import Ending, Event
 from sc2sim.games import advance, new_games, start_episode
+from sc2sim.installation import MARK, SCENARIO_MARK
 from sc2sim.reading.document import parse_document
 from sc2sim.replay import Recorder
 from sc2sim.scenarios import Map, find_map, is_scenario_file, map_names

@@ -7,7 +7,6 @@ from typing import Any
 from s2clientprotocol import sc2api_pb2 as api
 
 from sc2sim.api import actions, debug, descriptions
-from sc2sim.api.installation import BUILD, DATA_VERSION, VERSION, map_path_of
 from sc2sim.api.link import Host, host_guest
 from sc2sim.api.match import Match
 from sc2sim.api.queries import answer_queries
@@ -15,6 +14,7 @@ from sc2sim.api.refusals import RefusedError
 from sc2sim.api.seat import Seat
 from sc2sim.api.sights import Observer
 from sc2sim.catalog import MAPS
+from sc2sim.installation import BUILD, DATA_VERSION, VERSION, map_path_of
 
 _PLAYING = (api.in_game, api.ended)
 _ANY = (api.launched, api.init_game, *_PLAYING)

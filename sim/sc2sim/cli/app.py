@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 from platformdirs import user_cache_path
 
-from sc2sim.api import installation
+from sc2sim import compat, installation
 
 app = typer.Typer(
     help="Run pysc2 programs against the built-in simulator, in place of StarCraft II.",
@@ -61,6 +61,7 @@ def run(
 
 
 def _install(folder: Path, advice: str = "") -> None:
+    compat.install()
     try:
         installation.install(folder)
     except installation.OccupiedError as error:

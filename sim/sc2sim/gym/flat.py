@@ -50,6 +50,7 @@ class FlatSpaces:
 
     def observe(self) -> NDArray[np.float32]:
         seen, (units, present, focus) = self._seen, self._slots()
+        self._units, self._present = units, present  # For the action that follows.
         places = (units[..., [Unit.x, Unit.y]] + 0.5) / self._interface.screen
         by_unit = [
             np.ones_like(places[..., :1]),
@@ -75,7 +76,7 @@ class FlatSpaces:
             or ((chosen < 0) | (chosen >= self.action.nvec)).any()
         ):
             raise ValueError(f"each game's action must be in {self.action}")
-        (units, present, _), (function, target) = self._slots(), chosen.T
+        units, present, (function, target) = self._units, self._present, chosen.T
         slot, is_cell = np.minimum(target, len(_SIDES) - 1), target >= len(_SIDES)
         place = np.where(is_cell[:, None], _CELLS[np.maximum(target - len(_SIDES), 0)], 0.5)
         screen, is_unit = np.array(self._interface.screen), ~is_cell & present[self._rows, slot]
@@ -90,7 +91,7 @@ class FlatSpaces:
 
     def masks(self) -> NDArray[np.bool_]:
         cells = np.ones((len(self._rows), len(_CELLS)), np.bool_)
-        return np.concatenate([self._seen.available[:, _IDS], self._slots()[1], cells], axis=1)
+        return np.concatenate([self._seen.available[:, _IDS], self._present, cells], axis=1)
 
     def _slots(self) -> tuple[NDArray[np.int32], NDArray[np.bool_], NDArray[np.float64]]:
         """Each slot's unit, whether it has one, and the middle of the selected units or screen."""

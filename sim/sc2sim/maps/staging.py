@@ -36,8 +36,10 @@ def layout_of(scenario: Scenario) -> Layout:
 
 def tables_of(scenario: Scenario) -> Script:
     names = list(scenario.places)
-    places, squads, waves = [_place(scenario, each) for each in scenario.places.values()], [], []
-    for cast in (scenario, *scenario.waves):
+    places = [_place(scenario, each) for each in scenario.places.values()]
+    squads: list[Squad] = []
+    waves = []
+    for cast in scenario.casts:
         first = len(squads)
         for side, _, squad in cast.squads():
             if isinstance(squad.at, str):

@@ -259,9 +259,8 @@ def _by_unit(value: Any) -> Any:
         raise ValueError("should be a number, or points by unit as in {Roach: 10}") from None
 
 
-ByUnit = Annotated[
-    dict[str, Points], BeforeValidator(_by_unit, Points | dict[Literal[tuple(SCORABLE)], Points])
-]
+_Scorable = Annotated[str, one_of(SCORABLE, "unit")]
+ByUnit = Annotated[dict[str, Points], BeforeValidator(_by_unit, Points | dict[_Scorable, Points])]
 
 
 class Scoring(_Part):
@@ -294,7 +293,7 @@ class Ending(_Part):
     """Whether it is a defeat once the agent has no units."""
     no_enemy: bool = True
     """Whether it is a victory once there has been an enemy, none is left and none is to come."""
-    score: Count | None = Field(None, ge=1, le=10**9)
+    score: Count | None = Field(default=None, ge=1, le=10**9)
     """A score that is a victory."""
     on_time: Annotated[Outcome, one_of(get_args(Outcome), "outcome")] = "tie"
     """The outcome when time runs out: `victory`, `tie` or `defeat`."""
@@ -343,12 +342,17 @@ class Scenario(_Cast):
         return self.field[0] <= 22 and self.field[1] <= 16
 
     @property
+    def casts(self) -> tuple[_Cast, ...]:
+        """The squads of the start, and then of each wave."""
+        return self, *self.waves
+
+    @property
     def has_enemy(self) -> bool:
-        return any(squad.count for cast in (self, *self.waves) for squad in cast.enemy)
+        return any(squad.count for cast in self.casts for squad in cast.enemy)
 
     @property
     def has_economy(self) -> bool:
-        units = {squad.unit for cast in (self, *self.waves) for squad in cast.agent}
+        units = {squad.unit for cast in self.casts for squad in cast.agent}
         return bool(units & {"SCV", *STRUCTURES})
 
     def place(self, name: str) -> str:
@@ -364,7 +368,7 @@ class Scenario(_Cast):
     def _can_be_played(self) -> Self:
         if not any(squad.count for squad in self.agent):
             raise ValueAtError("the agent needs a unit, as in {unit: Marine, at: [4, 8]}", "agent")
-        if sum(1 for cast in (self, *self.waves) for _ in cast.squads()) > MOST_SQUADS:
+        if sum(len(list(cast.squads())) for cast in self.casts) > MOST_SQUADS:
             raise ValueError(f"there may be at most {MOST_SQUADS} squads in all")
         for index, wave in enumerate(self.waves[:-1]):
             if wave.times == "forever":

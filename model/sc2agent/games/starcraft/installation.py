@@ -11,9 +11,9 @@ from pysc2.lib.sc_process import SC2LaunchError
 
 from sc2agent.errors import BadInputError
 from sc2agent.settings import GameSpec
-from sc2sim.api.installation import MARK
-from sc2sim.api.pysc2_maps import ScenarioMap
 from sc2sim.compat import ignore_command_line
+from sc2sim.installation import MARK
+from sc2sim.pysc2_maps import ScenarioMap
 
 GET_THE_GAME = """
   On Linux, unzip https://blzdistsc2-a.akamaihd.net/Linux/SC2.4.10.zip

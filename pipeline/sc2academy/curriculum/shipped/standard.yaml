@@ -1,5 +1,5 @@
 # All seven minigames and then the full game, each from the best weights of the one before.
-# A stage with a teacher has it for the first half of its steps. `pretrained:MAP` is from this.
+# A stage with a teacher has it for the first half of its steps.
 name: standard
 stages:
   - {name: beacon, map: MoveToBeacon, steps: 600_000, eval_every: 150_000, require: 20}

@@ -29,7 +29,7 @@ def map_path_of(name: str, players: int) -> str:
 
 
 def install(folder: Path) -> None:
-    """Makes the folder, or brings an earlier one up to date."""
+    """Makes the folder, or brings an earlier one up to date. It needs `compat.install`."""
     from pysc2 import maps
 
     for entry in (folder / name for name in _GAME_ENTRIES):

@@ -5,7 +5,7 @@ from typing import Any
 
 from pysc2.maps import lib
 
-from sc2sim.api.installation import SCENARIO_MARK, is_stand_in
+from sc2sim.installation import SCENARIO_MARK, is_stand_in
 from sc2sim.scenarios import Scenario
 
 
