@@ -29,7 +29,7 @@ def test_each_plays_its_minigame_well(map):
 
 def test_both_beat_the_medium_bot_and_the_league_attacks_later_than_the_agent_it_began_with():
     first, league = (
-        evaluate_agent(agent, "Simple64", episodes=6, opponent="medium").evaluation
+        evaluate_agent(agent, "Simple64", episodes=8, opponent="medium").evaluation
         for agent in ("Pretrained: simple64", "pretrained:league")
     )
     assert first.win_rate > 0.5 and league.win_rate > 0.5
@@ -39,10 +39,11 @@ def test_both_beat_the_medium_bot_and_the_league_attacks_later_than_the_agent_it
 def test_a_stage_would_start_from_the_leagues_heaviest_player_which_is_a_trained_one():
     heaviest, start = (
         open_checkpoint("pretrained:league"),
-        open_checkpoint("pretrained:league/start"),
+        open_checkpoint("pretrained:Simple64"),
     )
     assert (heaviest.manifest.game.map, heaviest.manifest.stage) == ("Simple64", "league")
-    assert heaviest.sha256 != start.sha256 == open_checkpoint("pretrained:Simple64").sha256
+    assert heaviest.sha256 != start.sha256
+    assert heaviest.sha256 == open_checkpoint("pretrained:league/m1-t29").sha256
 
 
 def test_there_is_one_for_each_map_and_all_fit_in_15_megabytes():

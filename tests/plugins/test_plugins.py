@@ -118,7 +118,7 @@ def test_neither_a_checkpoint_nor_a_run_causes_an_import(tmp_path, monkeypatch):
         assert result.returncode == 2 and "--import planted" in result.stderr
     assert in_process("report", out, f"--to={tmp_path}/a.html").returncode == 0
     with pytest.raises(BadInputError, match=r"imports: \[planted\]"):
-        train({"stages": [STAGE]}, tmp_path / "other", fleet="inline", teacher=out / "a")
+        train({"stages": [STAGE]}, tmp_path / "other", fleet="inline", teacher=out / "a", screen=32)
     plan = Run(out).plan()
     Run(out).write_plan(plan.model_copy(update={"given": {"a": ("steps",)}}))
     with pytest.raises(BadInputError, match="needs the module planted"):

@@ -116,7 +116,7 @@ def test_a_bot_can_take_the_second_seat_from_the_next_reset():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"map": "Simple96"}, "no map 'Simple96'; it has MoveToBeacon"),
+        ({"map": "Simple96"}, "unknown map 'Simple96'; did you mean 'Simple64'"),
         ({"opponent": "cheat_insane"}, "no level 'cheat_insane'; it has very_easy"),
         ({"opponent_race": "zerg"}, "Terran against Terran only, not 'zerg'"),
         ({"reward": "shaped"}, "no reward 'shaped'"),

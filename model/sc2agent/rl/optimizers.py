@@ -85,12 +85,13 @@ class Adam(Optimizer):
         mean_bias = 1 - spec.beta1**self._updates
         root_bias = math.sqrt(1 - spec.beta2**self._updates)
         rate = group.learning_rate * root_bias / mean_bias
-        weights, gradient, means, squares = views
+        weights, gradient, means, squares, stepped = views
         adam(
             weights,
             gradient,
             means,
             squares,
+            stepped,
             mean,
             self._mean_square(group),
             _float32(rate, spec.optimizer_epsilon * root_bias),
@@ -106,9 +107,9 @@ class RMSProp(Optimizer):
         from sc2agent.rl.optimizer_kernels import rmsprop
 
         rate = group.learning_rate * group.scale * group.share
-        weights, gradient, squares = views
+        weights, gradient, squares, stepped = views
         step = _float32(rate, self._spec.optimizer_epsilon)
-        rmsprop(weights, gradient, squares, self._mean_square(group), step)
+        rmsprop(weights, gradient, squares, stepped, self._mean_square(group), step)
 
 
 def make_optimizer(spec: OptimizerSpec, size: int, state: OptimizerState) -> Optimizer:
