@@ -56,6 +56,10 @@ def test_every_row_of_defaults_can_apply(when, then):
                 keys["teacher"] = "scripted"
             if keys.pop("starts_trained", False):
                 keys["fine_tune"] = True
+            if keys.pop("is_taught_by_code", False):
+                keys["teacher"] = "mine:Agent"
+            if keys.pop("network_kind", False):
+                keys["network"] = "mine:Body"
             if "league" in keys:
                 keys |= {"map": "Simple64", "members": 2}
             assert getattr(stage(**keys | then), key) == value

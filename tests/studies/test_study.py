@@ -38,7 +38,7 @@ def test_the_interval_is_scipys():
     ("options", "words"),
     [
         (["--vary=learning_rate=1e-3,0.001"], "learning_rate=0.001 is there twice"),
-        (["--vary=learning_rate=1e-3,fast"], "should be a number"),
+        (["--vary=learning_rate=1e-3,fast"], "--vary learning_rate: should be a number"),
         (["--vary=learning_rate="], "needs values"),
         (["--vary=seed=1,2"], "--seeds sets the seeds"),
         (["--set=seed=1"], "sets the seeds itself"),

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from typing import Any
 
+from pydantic import ValidationError
+
 from sc2agent.agents.evaluation import evaluate
 from sc2agent.agents.named import NamedAgent, find_agent, import_agents
 from sc2agent.errors import BadInputError, reading_input
@@ -18,6 +20,7 @@ from sc2agent.results import Evaluation
 from sc2agent.settings import GameSpec, StageSettings, with_defaults
 from sc2agent.settings.learner import BOT_LEVELS, OwnMapSpec, map_keys
 from sc2agent.storage import open_storage
+from sc2sim.reading.mistakes import explain
 from sc2sim.reading.names import fold, match
 from sc2sim.scenarios import MapSource, map_names
 
@@ -91,7 +94,13 @@ def _keys_of(map: MapSource, agent: NamedAgent) -> dict[str, Any]:
     """The name of the map that an agent was trained on needs no file, since the agent keeps it."""
     home = agent.trained_on
     if home and isinstance(map, str) and fold(map) == fold(home.map):
-        return home.model_dump(include={"map", *OwnMapSpec.model_fields})
+        stored = home.model_dump(include={"map", *OwnMapSpec.model_fields})
+        try:
+            GameSpec.model_validate(stored)
+        except ValidationError as error:
+            problem = explain(error.errors()[0])
+            raise BadInputError(f"This version can't play the agent's own map: {problem}") from None
+        return stored
     with reading_input():
         keys = map_keys(map)
     if len(keys) == 1:

@@ -170,7 +170,7 @@ class _StageReader:
                 self._mistakes.add(entry.line, f"{label}: {f'{key} ' if key else ''}{problem}")
             else:
                 where = "defaults: " if key not in own else f"{label}: "
-                where = "--set " if key in overridden else where
+                where = f"{self._option_of(key)} " if key in overridden else where
                 self._mistakes.add(items[key].line, f"{where}{key}: {problem}")
 
         if isinstance(values.get("name"), str):
@@ -221,18 +221,21 @@ class _StageReader:
         for each in self._overrides:
             if each.stage and fold(each.stage) not in map(fold, self._names):
                 problem = f"there is no stage {each.stage[:80]!r}{hint(each.stage, self._names)}"
-                self._mistakes.add(0, f"--set {each.key}: {problem}")
+                self._mistakes.add(0, f"{each.option} {each.key}: {problem}")
         if len(self.stages) < len(self._names):
             return
         for key, problems in self._verdicts.items():
             if all(problems) and key in self._for_all:
-                self._mistakes.add(0, f"--set {key}: {problems[0]}")
+                self._mistakes.add(0, f"{self._option_of(key)} {key}: {problems[0]}")
             elif all(problems):
                 self._mistakes.add(self._shared[key].line, f"defaults: {key}: {problems[0]}")
         for key in self._options.keys() - self._verdicts.keys() - {"use_teachers"}:
             value = self._options[key].value
             if all(fold(str(getattr(stage, key))) != fold(str(value)) for stage in self.stages):
                 self._mistakes.add(0, f"--{key} has no effect: every stage has its own {key}")
+
+    def _option_of(self, key: str) -> str:
+        return next(each.option for each in reversed(self._overrides) if each.key == key)
 
     def _own_map(self, item: Item) -> dict[str, Any]:
         """The keys for a map that is a file, or is written out."""

@@ -1,5 +1,6 @@
 """Settings from the command line that beat a curriculum's: `[STAGE.]KEY=VALUE`."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sc2agent.errors import BadInputError, reading_input
@@ -12,6 +13,7 @@ class Override(NamedTuple):
     stage: str | None  # As typed. None is every stage.
     key: str
     value: Item
+    option: str = "--set"  # What to call it in an error.
 
     @property
     def target(self) -> str:
@@ -39,7 +41,11 @@ def parse_setting(typed: str) -> Override:
 def parse_variation(typed: str) -> list[Override]:
     """One for each of the values in `KEY=A,B`."""
     target, text = _split(typed, "--vary", "KEY=A,B")
-    return [override(target, value) for value in _parsed(f"[{text}]", f"--vary {target}")]
+    return variation(target, _parsed(f"[{text}]", f"--vary {target}"))
+
+
+def variation(target: str, values: Iterable[Any]) -> list[Override]:
+    return [override(target, value)._replace(option="--vary") for value in values]
 
 
 def _split(typed: str, option: str, form: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sc2academy.curriculum import Curriculum
-from sc2academy.curriculum.overrides import override
+from sc2academy.curriculum.overrides import variation
 from sc2academy.training import TrainingOptions
 from sc2agent.errors import BadInputError
 from sc2agent.storage import Location
@@ -30,7 +30,7 @@ def study(
     for target, values in (vary or {}).items():
         if not isinstance(values, list | tuple | range):
             raise BadInputError(f"vary: {target} should have a list of values.")
-        axes.append([override(target, value) for value in values])
+        axes.append(variation(target, values))
     goals = [] if goal is None else [str(goal)]
     if isinstance(goal, Mapping):
         goals = [f"{stage}={score}" for stage, score in goal.items()]
