@@ -1,5 +1,6 @@
 """Holds a run to its promises, by what was seen of it while it trained."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -85,10 +86,14 @@ class Audit:
 
 
 def _of_counting(settings: StageSettings, prefix: Stage) -> Iterator[str]:
-    """Each step belongs to exactly one gradient, which was either applied or dropped."""
+    """Each unroll is counted once, with a gradient that was either applied or dropped."""
     counters = prefix.checkpoints.all()[-1].manifest.counters
     gradients = counters.updates + counters.stale_gradients + counters.non_finite_gradients
-    if counters.steps != gradients * settings.games_per_actor * settings.unroll:
+    batch = settings.games_per_actor * settings.unroll
+    unrolls, rest = divmod(counters.steps, batch)
+    is_ppo = settings.algorithm == "ppo"
+    most = settings.ppo_epochs * math.ceil(batch / settings.ppo_minibatch) if is_ppo else 1
+    if rest or not unrolls <= gradients <= most * unrolls:
         yield f"{counters.steps:,} steps were counted for {gradients:,} gradients"
     steps = [event.steps for event in prefix.history() if event.kind == "progress"]
     if any(before > after for before, after in pairwise(steps)):
