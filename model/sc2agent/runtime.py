@@ -83,6 +83,13 @@ def load_tensorflow(network: str, *, eager: bool = False) -> None:
         tensorflow.config.run_functions_eagerly(True)
 
 
+def skip_graph_optimizer(network: str) -> None:
+    """It takes half a second over `compact`'s gradient, and leaves that no faster."""
+    if network == "compact":
+        optimizer = import_module("tensorflow").config.optimizer
+        optimizer.set_experimental_options({"disable_meta_optimizer": True})
+
+
 def run_program(main: Callable[[], None]) -> NoReturn:
     """Exits with 0 if `main` returns, 2 on bad input, which no restart will mend, and else 1."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

@@ -15,7 +15,7 @@ from sc2agent.metrics.run import labels_of
 from sc2agent.plugins import import_modules
 from sc2agent.retry import retrying
 from sc2agent.runs import Assignment
-from sc2agent.runtime import hide_unused_libraries, load_tensorflow
+from sc2agent.runtime import hide_unused_libraries, load_tensorflow, skip_graph_optimizer
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import StorageError
 from sc2sim.jit.cache import cache_root
@@ -73,6 +73,7 @@ class Actor:
         if self.settings.game == "sim" and is_all_ours:
             hide_unused_libraries()
         load_tensorflow(self.settings.network)
+        skip_graph_optimizer(self.settings.network)
         traces = cache_root() / "traces" if is_all_ours else None  # Their key has only our code.
         self._worker = make_worker(self._assignment, self.settings, self._index, traces)
         with closing(self._worker):
