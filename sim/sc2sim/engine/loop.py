@@ -50,7 +50,7 @@ def run_loop(game: Game) -> None:
 @kernel
 def _run_mobile(game: Game, unit: Unit) -> None:
     kind = type_of(unit)
-    if kind.regeneration:
+    if kind.regeneration and unit.health < kind.health:
         heal(game, unit, kind.regeneration)
     if unit.cooldown > 0:
         unit.cooldown -= 1

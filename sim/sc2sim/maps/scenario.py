@@ -76,11 +76,12 @@ def _points(game: Game) -> float:
     points = worth.loop * game.loop + worth.damage * tally.damage_dealt - game.script.unearned
     points += worth.minerals * tally.collected_minerals + worth.gas * tally.collected_gas
     for kind in range(KIND_COUNT):
-        points += (
-            worth.kill[kind] * enemy.lost[kind]
-            + worth.lose[kind] * agent.lost[kind]
-            + worth.make[kind] * tally.made[kind]
-        )
+        if enemy.lost[kind] | agent.lost[kind] | tally.made[kind]:
+            points += (
+                worth.kill[kind] * enemy.lost[kind]
+                + worth.lose[kind] * agent.lost[kind]
+                + worth.make[kind] * tally.made[kind]
+            )
     return points
 
 
