@@ -82,7 +82,7 @@ def test_scores_of_two_games_never_share_a_chart(tmp_path):
 def test_a_far_higher_score_is_named_but_does_not_flatten_the_curve(tmp_path):
     chart = Section(line_up(read(made_up_run(tmp_path)))[2]).learning_curve
     text = words(as_svg([chart], "key"))
-    assert "scripted teacher 579 ↑" in text and "random 25" in text and "25 ↑" not in text
+    assert "scripted teacher 565 ↑" in text and "random 25" in text and "25 ↑" not in text
     assert chart.limits()[2] < 60
 
 

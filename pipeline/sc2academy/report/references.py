@@ -14,8 +14,8 @@ _MINIGAMES = (
 _SCORES: dict[Played, dict[str, tuple[float | None, ...]]] = {
     # What `sc2academy eval random` and `sc2academy eval scripted` give.
     "sim": {
-        "random": (1.1, 17, 4.5, 0.5, 25, 53, 0.1),
-        "scripted teacher": (26.1, 143, 52.5, 246, 579, 6721, 144.5),
+        "random": (1.1, 17, 4.3, 0.1, 25, 62, 0),
+        "scripted teacher": (26.1, 143, 52.5, 259, 565, 6701, 145.2),
     },
     # Published figures.
     "starcraft": {
