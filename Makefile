@@ -30,7 +30,7 @@ monitoring:
 # Keeps the locked versions that still fit. To move one: make lock UPGRADE="-P numba"
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate
 lock:
-	$(LOCK) $(UPGRADE) -o requirements.lock
+	$(LOCK) $(UPGRADE) --extra s3 -o requirements.lock
 	$(LOCK) $(UPGRADE) --extra dev -c requirements.lock -o requirements-dev.lock
 
 $(INSTALLED): pyproject.toml requirements-dev.lock

@@ -64,7 +64,7 @@ def start_fleet(stack: ServedStage, actors: int) -> list[int]:
     settings = with_defaults(keys | {"checkpoint_seconds": TURN_SECONDS})
     assignment, stop = stack.launch(settings), threading.Event()
     ports = [free_port() for _ in range(actors + 1)]
-    transport = partial(listening, token=stack.token, host="127.0.0.1", port=0)
+    transport = partial(listening, credentials=stack.credentials, host="127.0.0.1", port=0)
     server = threading.Thread(target=serve, args=(assignment, transport, ports[0], stop))
     server.start()
     stack.callback(server.join)

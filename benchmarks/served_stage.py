@@ -12,6 +12,7 @@ from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints import Layout
 from sc2agent.runs import Assignment, Plan, Run
 from sc2agent.runs.status import Status
+from sc2agent.server.credentials import Credentials
 from sc2agent.settings import StageSettings
 
 
@@ -23,7 +24,7 @@ class ServedStage(ExitStack):
         run = Run(self.enter_context(tempfile.TemporaryDirectory()))
         self._name = name = settings.name
         run.write_plan(Plan(name="benchmark", stages=(settings,), given={name: ()}))
-        self.token, self.stage = run.token(), run.stage(name)
+        self.credentials, self.stage = Credentials(run.token()), run.stage(name)
         self._lease = self.enter_context(leased(self.stage, settings, print))
         return Assignment(run.location, name, self._lease.epoch)
 
@@ -40,7 +41,7 @@ class ServedStage(ExitStack):
         self.address = f"127.0.0.1:{port}"
 
     def connect(self, index: int, layout: Layout) -> RemoteSession:
-        session = RemoteSession(self.address, self.token, self._name, index, layout)
+        session = RemoteSession(self.address, self.credentials, self._name, index, layout)
         return self.enter_context(session)
 
     def stop(self) -> Status:

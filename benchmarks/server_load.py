@@ -34,6 +34,7 @@ from sc2agent.runtime import reuse_freed_memory
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import wire
 from sc2agent.server.blocks import Blocks
+from sc2agent.server.credentials import Credentials
 from sc2agent.server.frames import CHUNK_BYTES, Incoming
 from sc2agent.settings import NetworkSpec, StageSettings, with_defaults
 from sc2agent.tasks import Learn
@@ -75,8 +76,8 @@ def made_up_update(settings: StageSettings, size: int) -> Update:
 
 
 class Client:
-    def __init__(self, channel: grpc.aio.Channel, token: str, size: int) -> None:
-        self._call = channel.stream_stream(wire.PATH)(metadata=[wire.credentials(token)])
+    def __init__(self, channel: grpc.aio.Channel, credentials: Credentials, size: int) -> None:
+        self._call = channel.stream_stream(wire.PATH)(metadata=[credentials.header])
         self._size = size
 
     async def join(self, hello: Iterable[bytes]) -> None:
@@ -126,7 +127,7 @@ async def load(
         for index in range(settings.actors):
             channel = grpc.aio.insecure_channel(served.address, CHANNEL_OPTIONS)
             await channels.enter_async_context(channel)
-            clients.append(Client(channel, served.token, layout.size))
+            clients.append(Client(channel, served.credentials, layout.size))
             await clients[-1].join(wire.hello(settings.name, index, layout))
         before, deadline = clocks(served.server), time.monotonic() + seconds
         sent = await asyncio.gather(*(client.load(gradient, deadline) for client in clients))

@@ -2,7 +2,10 @@
 # Name: sc2academy-standard
 # Description: Trains StarCraft II agents through a curriculum. The same `out` again resumes.
 # Inputs:
+#    actor_affinity: dict [Default: {}]
+#    actor_annotations: dict [Default: {}]
 #    actor_node_selector: dict [Default: {}]
+#    actor_priority_class: str [Default: '']
 #    actor_resources: dict [Default: {}]
 #    actor_tolerations: list [Default: []]
 #    actors: int [Default: 0.0]
@@ -12,10 +15,14 @@
 #    game: str [Default: '']
 #    image: str
 #    image_pull_secrets: list [Default: []]
+#    labels: dict [Default: {}]
 #    namespace: str [Default: '']
 #    out: str
 #    seed: int [Default: -1.0]
+#    server_affinity: dict [Default: {}]
+#    server_annotations: dict [Default: {}]
 #    server_node_selector: dict [Default: {}]
+#    server_priority_class: str [Default: '']
 #    server_resources: dict [Default: {}]
 #    server_tolerations: list [Default: []]
 #    service_account: str [Default: '']
@@ -43,8 +50,14 @@ components:
             name: comp-plan
           inputs:
             parameters:
+              actor_affinity:
+                componentInputParameter: pipelinechannel--actor_affinity
+              actor_annotations:
+                componentInputParameter: pipelinechannel--actor_annotations
               actor_node_selector:
                 componentInputParameter: pipelinechannel--actor_node_selector
+              actor_priority_class:
+                componentInputParameter: pipelinechannel--actor_priority_class
               actor_resources:
                 componentInputParameter: pipelinechannel--actor_resources
               actor_tolerations:
@@ -78,7 +91,7 @@ components:
                 componentInputParameter: pipelinechannel--env
               fixed_settings:
                 runtimeValue:
-                  constant: '{"key_secret":null,"volume_claim":null,"volume_path":"/mnt/runs"}'
+                  constant: '{"key_secret":null,"s3_secret":null,"volume_claim":null,"volume_path":"/mnt/runs"}'
               fleet:
                 componentInputParameter: pipelinechannel--fleet
               game:
@@ -87,6 +100,8 @@ components:
                 componentInputParameter: pipelinechannel--image
               image_pull_secrets:
                 componentInputParameter: pipelinechannel--image_pull_secrets
+              labels:
+                componentInputParameter: pipelinechannel--labels
               namespace:
                 componentInputParameter: pipelinechannel--namespace
               out:
@@ -98,8 +113,14 @@ components:
                 componentInputParameter: pipelinechannel--image
               seed:
                 componentInputParameter: pipelinechannel--seed
+              server_affinity:
+                componentInputParameter: pipelinechannel--server_affinity
+              server_annotations:
+                componentInputParameter: pipelinechannel--server_annotations
               server_node_selector:
                 componentInputParameter: pipelinechannel--server_node_selector
+              server_priority_class:
+                componentInputParameter: pipelinechannel--server_priority_class
               server_resources:
                 componentInputParameter: pipelinechannel--server_resources
               server_tolerations:
@@ -399,8 +420,14 @@ components:
             name: simple64
     inputDefinitions:
       parameters:
+        pipelinechannel--actor_affinity:
+          parameterType: STRUCT
+        pipelinechannel--actor_annotations:
+          parameterType: STRUCT
         pipelinechannel--actor_node_selector:
           parameterType: STRUCT
+        pipelinechannel--actor_priority_class:
+          parameterType: STRING
         pipelinechannel--actor_resources:
           parameterType: STRUCT
         pipelinechannel--actor_tolerations:
@@ -419,14 +446,22 @@ components:
           parameterType: STRING
         pipelinechannel--image_pull_secrets:
           parameterType: LIST
+        pipelinechannel--labels:
+          parameterType: STRUCT
         pipelinechannel--namespace:
           parameterType: STRING
         pipelinechannel--out:
           parameterType: STRING
         pipelinechannel--seed:
           parameterType: NUMBER_INTEGER
+        pipelinechannel--server_affinity:
+          parameterType: STRUCT
+        pipelinechannel--server_annotations:
+          parameterType: STRUCT
         pipelinechannel--server_node_selector:
           parameterType: STRUCT
+        pipelinechannel--server_priority_class:
+          parameterType: STRING
         pipelinechannel--server_resources:
           parameterType: STRUCT
         pipelinechannel--server_tolerations:
@@ -441,8 +476,14 @@ components:
     executorLabel: exec-plan
     inputDefinitions:
       parameters:
+        actor_affinity:
+          parameterType: STRUCT
+        actor_annotations:
+          parameterType: STRUCT
         actor_node_selector:
           parameterType: STRUCT
+        actor_priority_class:
+          parameterType: STRING
         actor_resources:
           parameterType: STRUCT
         actor_tolerations:
@@ -465,6 +506,8 @@ components:
           parameterType: STRING
         image_pull_secrets:
           parameterType: LIST
+        labels:
+          parameterType: STRUCT
         namespace:
           parameterType: STRING
         out:
@@ -473,8 +516,14 @@ components:
           parameterType: STRING
         seed:
           parameterType: NUMBER_INTEGER
+        server_affinity:
+          parameterType: STRUCT
+        server_annotations:
+          parameterType: STRUCT
         server_node_selector:
           parameterType: STRUCT
+        server_priority_class:
+          parameterType: STRING
         server_resources:
           parameterType: STRUCT
         server_tolerations:
@@ -749,6 +798,9 @@ deploymentSpec:
           \ *\n\ndef clean_up(pipeline_run: str, out: str, fleet: str, namespace:\
           \ str) -> None:\n    from sc2academy.kubeflow import steps\n\n    steps.clean_up(pipeline_run,\
           \ out, fleet, namespace)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -780,9 +832,15 @@ deploymentSpec:
           \ bool,\n    namespace: str,\n    image_pull_secrets: list,\n    service_account:\
           \ str,\n    server_resources: dict,\n    actor_resources: dict,\n    server_node_selector:\
           \ dict,\n    actor_node_selector: dict,\n    server_tolerations: list,\n\
-          \    actor_tolerations: list,\n    env: dict,\n    startup_timeout: int,\n\
-          ) -> str:\n    parameters = dict(locals())\n    from sc2academy.kubeflow\
-          \ import steps\n\n    return steps.plan(**parameters)\n\n"
+          \    actor_tolerations: list,\n    server_affinity: dict,\n    actor_affinity:\
+          \ dict,\n    server_priority_class: str,\n    actor_priority_class: str,\n\
+          \    server_annotations: dict,\n    actor_annotations: dict,\n    labels:\
+          \ dict,\n    env: dict,\n    startup_timeout: int,\n) -> str:\n    parameters\
+          \ = dict(locals())\n    from sc2academy.kubeflow import steps\n\n    return\
+          \ steps.plan(**parameters)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -811,6 +869,9 @@ deploymentSpec:
           \ *\n\ndef report(launch: str, report: Output[HTML]) -> None:\n    from\
           \ sc2academy.kubeflow import steps\n\n    steps.report(launch, report)\n\
           \n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -841,6 +902,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -871,6 +935,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -901,6 +968,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -931,6 +1001,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -961,6 +1034,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -991,6 +1067,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -1021,6 +1100,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -1051,6 +1133,9 @@ deploymentSpec:
           \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
           \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
           \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuRequest: 0.1
@@ -1095,8 +1180,14 @@ root:
           name: comp-exit-handler-1
         inputs:
           parameters:
+            pipelinechannel--actor_affinity:
+              componentInputParameter: actor_affinity
+            pipelinechannel--actor_annotations:
+              componentInputParameter: actor_annotations
             pipelinechannel--actor_node_selector:
               componentInputParameter: actor_node_selector
+            pipelinechannel--actor_priority_class:
+              componentInputParameter: actor_priority_class
             pipelinechannel--actor_resources:
               componentInputParameter: actor_resources
             pipelinechannel--actor_tolerations:
@@ -1115,14 +1206,22 @@ root:
               componentInputParameter: image
             pipelinechannel--image_pull_secrets:
               componentInputParameter: image_pull_secrets
+            pipelinechannel--labels:
+              componentInputParameter: labels
             pipelinechannel--namespace:
               componentInputParameter: namespace
             pipelinechannel--out:
               componentInputParameter: out
             pipelinechannel--seed:
               componentInputParameter: seed
+            pipelinechannel--server_affinity:
+              componentInputParameter: server_affinity
+            pipelinechannel--server_annotations:
+              componentInputParameter: server_annotations
             pipelinechannel--server_node_selector:
               componentInputParameter: server_node_selector
+            pipelinechannel--server_priority_class:
+              componentInputParameter: server_priority_class
             pipelinechannel--server_resources:
               componentInputParameter: server_resources
             pipelinechannel--server_tolerations:
@@ -1137,11 +1236,27 @@ root:
           name: curriculum
   inputDefinitions:
     parameters:
+      actor_affinity:
+        defaultValue: {}
+        description: The same for the actors, who otherwise prefer their server's
+          zone.
+        isOptional: true
+        parameterType: STRUCT
+      actor_annotations:
+        defaultValue: {}
+        description: The same for the actors.
+        isOptional: true
+        parameterType: STRUCT
       actor_node_selector:
         defaultValue: {}
         description: The same for the actors.
         isOptional: true
         parameterType: STRUCT
+      actor_priority_class:
+        defaultValue: ''
+        description: The same for the actors.
+        isOptional: true
+        parameterType: STRING
       actor_resources:
         defaultValue: {}
         description: The same for each actor.
@@ -1187,24 +1302,44 @@ root:
         description: The names of the pods' pull secrets.
         isOptional: true
         parameterType: LIST
+      labels:
+        defaultValue: {}
+        description: Labels of all that a fleet consists of.
+        isOptional: true
+        parameterType: STRUCT
       namespace:
         defaultValue: ''
         description: Where the pods run. Empty is where the steps do.
         isOptional: true
         parameterType: STRING
       out:
-        description: 'Where the run is kept: gs://BUCKET/RUN.'
+        description: 'Where the run is kept: gs://BUCKET/RUN or s3://BUCKET/RUN.'
         parameterType: STRING
       seed:
         defaultValue: -1.0
         description: For stages that name none. -1 leaves it to the curriculum.
         isOptional: true
         parameterType: NUMBER_INTEGER
+      server_affinity:
+        defaultValue: {}
+        description: The server's affinity, as in a pod's spec.
+        isOptional: true
+        parameterType: STRUCT
+      server_annotations:
+        defaultValue: {}
+        description: Annotations of the server's pod.
+        isOptional: true
+        parameterType: STRUCT
       server_node_selector:
         defaultValue: {}
         description: Labels that the server's node must have.
         isOptional: true
         parameterType: STRUCT
+      server_priority_class:
+        defaultValue: ''
+        description: The name of the server's PriorityClass.
+        isOptional: true
+        parameterType: STRING
       server_resources:
         defaultValue: {}
         description: Requests and limits. Empty requests what suits each stage.
@@ -1239,6 +1374,7 @@ platforms:
     deploymentSpec:
       executors:
         exec-clean-up:
+          activeDeadlineSeconds: '600'
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1246,7 +1382,11 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-plan:
+          activeDeadlineSeconds: '600'
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1254,7 +1394,11 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-report:
+          activeDeadlineSeconds: '4200'
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1262,6 +1406,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-1-beacon:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1270,6 +1417,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-2-shards:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1278,6 +1428,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-3-roaches:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1286,6 +1439,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-4-zerglings:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1294,6 +1450,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-5-banelings:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1302,6 +1461,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-6-mining:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1310,6 +1472,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-7-marines:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1318,6 +1483,9 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
         exec-stage-8-simple64:
           fieldPathAsEnv:
           - fieldPath: metadata.name
@@ -1326,4 +1494,7 @@ platforms:
             name: SC2ACADEMY_POD_UID
           - fieldPath: metadata.namespace
             name: SC2ACADEMY_POD_NAMESPACE
-# Written by sc2academy compile: 046244862e868c17 046244862e868c17 4bda5799c1e374e3
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+# Written by sc2academy compile: 046244862e868c17 046244862e868c17 1e4eaf7868b49c6e

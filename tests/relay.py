@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import requests
 
-_OF_ONE_HOP = ("host", "content-length", "transfer-encoding", "content-encoding", "connection")
+_OF_ONE_HOP = ("expect", "content-length", "transfer-encoding", "content-encoding", "connection")
 
 
 @dataclass
@@ -18,8 +18,11 @@ class Request:
     body: bytes
 
     def forward(self, url, **options):
+        """S3 signs the name of the host, so there it stays."""
+        is_signed = self.headers.get("Authorization", "").startswith("AWS4")
+        headers = {k: v for k, v in self.headers.items() if is_signed or k.lower() != "host"}
         answer = requests.request(
-            self.method, url + self.path, headers=self.headers, data=self.body, **options
+            self.method, url + self.path, headers=headers, data=self.body, **options
         )
         return Answer(answer.status_code, answer.content, _passed_on(answer.headers))
 
@@ -37,6 +40,8 @@ def serving(answer):
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
+            if self.headers.get("Expect"):  # Or S3's client would wait a second for it.
+                self.wfile.write(b"HTTP/1.1 100 Continue\r\n\r\n")
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             reply = answer(Request(self.command, self.path, _passed_on(self.headers), body))
             self.send_response(reply.status)
@@ -46,7 +51,7 @@ def serving(answer):
             with suppress(ConnectionError):  # The client may have given up.
                 self.wfile.write(reply.body)
 
-        do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond
+        do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = respond
 
         def log_message(self, *_):
             pass

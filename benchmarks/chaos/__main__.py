@@ -2,8 +2,9 @@
 
     python -m benchmarks.chaos [--rounds N] [--seed N]
 
-Each round is ten kills and freezes, a cut in the network, a full disk and a damaged checkpoint. It
-all happens in Linux namespaces, on a network and a disk of its own. It needs `unshare` and `ip`.
+Each round is ten kills and freezes, a hung actor, a cut in the network, a full disk, a damaged
+checkpoint and damaged statuses.
+It all happens in Linux namespaces, on a network and a disk of its own. It needs `unshare` and `ip`.
 """
 
 import argparse
@@ -60,7 +61,7 @@ def run(folder: Path, rounds: int, seed: int) -> list[str]:
         print(*(f"{count:4} {fault}" for fault, count in sorted(dealt.items())), sep="\n")
         print(f"`train` gave up, and was run again: {training.failures or 'never'}")
         print(audit.summary())
-        findings = audit.findings(training.output)
+        findings = audit.findings(training.output, [training.run.token()])
         findings += [f"{each} was left running" for each in training.survivors()]
         for stage in training.run.plan().stages:
             agent = training.run.stage(stage.name).storage.location

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
@@ -31,7 +31,7 @@ class Audit:
         starts = sum(e.kind == "start" for _, prefix in self._served() for e in prefix.history())
         return f"{len(self._committed):,} checkpoints were seen, and {starts} starts of a server."
 
-    def findings(self, output: str) -> list[str]:
+    def findings(self, output: str, credentials: Collection[str]) -> list[str]:
         self.look()
         found = []
         for settings, prefix in self._served():
@@ -39,10 +39,9 @@ class Audit:
             found += [f"{prefix.storage.location}: {each}" for each in of_prefix]
         for settings in self._run.plan().stages:
             found += [f"{settings.name}: {each}" for each in self._of_ending(settings)]
-        token = self._run.token()
-        leaks = _holding(token.encode(), self._run.storage)
-        found += [f"the token is in {each}" for each in leaks if not each.endswith("/run.token")]
-        return found + [f"`train` printed {s}" for s in (token, "Traceback") if s in output]
+        leaks = [at for each in credentials for at in holding(each.encode(), self._run.storage)]
+        found += [f"a credential is in {at}" for at in leaks if not at.endswith("/run.token")]
+        return found + [f"`train` printed {s}" for s in (*credentials, "Traceback") if s in output]
 
     def _served(self) -> Iterator[tuple[StageSettings, Stage]]:
         """Each prefix that a server writes: a stage's, or those of a population's slots."""
@@ -100,10 +99,11 @@ def _of_counting(settings: StageSettings, prefix: Stage) -> Iterator[str]:
         yield "its history goes over some steps twice"
 
 
-def _holding(secret: bytes, storage: Storage) -> Iterator[str]:
+def holding(secret: bytes, storage: Storage) -> Iterator[str]:
+    """The locations of the objects that have it in them."""
     for name in storage.names():
         if storage.names(name):
-            yield from _holding(secret, storage.at(name))
+            yield from holding(secret, storage.at(name))
         else:
             with suppress(MissingError, DamagedError):  # An empty folder.
                 if secret in storage.read(name):

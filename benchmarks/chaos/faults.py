@@ -1,6 +1,7 @@
 """What is done to a local fleet."""
 
 import random
+import signal
 import subprocess
 import threading
 import time
@@ -18,11 +19,13 @@ ROUND = (
     *["kill server"] * 3,
     "kill launcher",
     *["freeze actor"] * 2,
+    "hang actor",
     "freeze server",
     "freeze launcher",
     "cut network",
     "fill disk",
     "damage checkpoint",
+    "garble status",
 )
 #: Past the limits at which a frozen process is replaced, a peer given up, or a lease lost.
 LONG_SECONDS = {"actor": 35, "server": 35, "launcher": 65, "network": 35, "disk": 35}
@@ -52,6 +55,15 @@ class Faults:
         thaw = threading.Timer(self._seconds(role), _resume, [process])
         thaw.daemon = True
         thaw.start()
+
+    def _hang(self, role: str) -> None:
+        self._any(role).send_signal(signal.SIGUSR1)
+
+    def _garble(self, _: str) -> None:
+        """Every status there is, and then kills the launcher, whose successor will read them."""
+        for file in Path(self._training.run.location).glob("**/status/*.json"):
+            file.write_bytes(self._rng.randbytes(self._rng.randrange(100)))
+        self._kill("launcher")
 
     def _cut(self, network: str) -> None:
         subprocess.run(["ip", "link", "set", "lo", "down"], check=True)

@@ -1,6 +1,7 @@
 """A `train` that is run again whenever it ends too soon, as a patient user would."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ import psutil
 
 from sc2agent.runs import Run
 
+HANGING = Path(__file__).with_name("hanging")
 MOST_FAILURES = 20
 _USUAL = {"checkpoint_seconds": 1, "eval_episodes": 32, "games_per_actor": 32}
 
@@ -20,11 +22,17 @@ class Training:
         self.run, self.failures = Run(str(out)), list[str]()
         self._curriculum, self._log = folder / "chaos.yaml", folder / "train.log"
         self._stages = [
-            {"name": "beacon", "map": "MoveToBeacon", "steps": steps // 3},
-            {"name": "shards", "map": "CollectMineralShards", "steps": steps // 3},
+            {"name": "beacon", "map": "MoveToBeacon", "steps": steps // 3, "algorithm": "a3c"},
+            {
+                "name": "shards",
+                "map": "CollectMineralShards",
+                "steps": steps // 3,
+                "algorithm": "ppo",
+            },
             {"name": "evolved", "map": "CollectMineralShards", "steps": steps // 3, "members": 3},
         ]
         self._stages[-1]["turn_steps"] = steps // 36
+        self._stages[-1]["algorithm"] = "a3c"
         self._start()
 
     @property
@@ -79,4 +87,9 @@ class Training:
         arguments = ["train", self._curriculum, "--out", self.run.location, "--report=plain"]
         with self._log.open("a") as log:
             command = [sys.executable, "-m", "sc2academy", *arguments]
-            self._launcher = subprocess.Popen(command, stdout=log, stderr=log)
+            self._launcher = subprocess.Popen(command, stdout=log, stderr=log, env=_with_hanging())
+
+
+def _with_hanging() -> dict[str, str]:
+    paths = filter(None, [str(HANGING), os.environ.get("PYTHONPATH")])
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}

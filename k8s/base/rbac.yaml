@@ -9,7 +9,11 @@ rules:
     verbs: [create, list, patch, delete]
   - apiGroups: [""]
     resources: [services]
-    verbs: [create, list, delete]
+    verbs: [create, list]
+  # A fleet's credentials, which go when its Jobs do. A launcher can read no Secret.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
   # Pods are created only as dry runs, which show why a Job can't create them.
   - apiGroups: [""]
     resources: [pods]

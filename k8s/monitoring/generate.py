@@ -1,7 +1,8 @@
-"""Writes the Grafana dashboard, and the Operator's copy of the alerts: `make monitoring`."""
+"""Writes the Grafana dashboard, and the operators' copies of the alerts: `make monitoring`."""
 
 import io
 import json
+from functools import partial
 from pathlib import Path
 
 from grafana_foundation_sdk.builders import (
@@ -89,20 +90,27 @@ def dashboard_json() -> str:
         board.with_row(dashboard.Row(title).id(100 * row))
         for number, panel in enumerate(panels, 100 * row + 1):
             board.with_panel(build(panel, number))
-    return json.dumps(board.build(), cls=JSONEncoder, indent=1, sort_keys=True) + "\n"
+    built = board.build()
+    for variable in built.templating.list_val:  # The SDK adds these, and the schema lacks them.
+        variable.auto = variable.auto_count = variable.auto_min = None
+    return json.dumps(built, cls=JSONEncoder, indent=1, sort_keys=True) + "\n"
 
 
-def operator_rules() -> str:
+def rules(api: str, kind: str) -> str:
     """Kustomize can't put a file's content into an object of this kind."""
     yaml, text = YAML(), io.StringIO()
     yaml.width = 1000
-    kind = {"apiVersion": "monitoring.coreos.com/v1", "kind": "PrometheusRule"}
+    head = {"apiVersion": api, "kind": kind, "metadata": {"name": "sc2academy"}}
     groups = yaml.load(HERE / "stack/alerts.yml")["groups"]
-    yaml.dump({**kind, "metadata": {"name": "sc2academy"}, "spec": {"groups": groups}}, text)
+    yaml.dump({**head, "spec": {"groups": groups}}, text)
     return f"# Made from ../stack/alerts.yml by `make monitoring`.\n{text.getvalue()}"
 
 
-FILES = {"dashboard/sc2academy.json": dashboard_json, "operator/rules.yaml": operator_rules}
+FILES = {
+    "dashboard/sc2academy.json": dashboard_json,
+    "operator/rules.yaml": partial(rules, "monitoring.coreos.com/v1", "PrometheusRule"),
+    "gke/rules.yaml": partial(rules, "monitoring.googleapis.com/v1", "Rules"),
+}
 
 if __name__ == "__main__":
     for name, make in FILES.items():

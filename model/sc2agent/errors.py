@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sc2agent import logs
 from sc2sim.reading import ReadingError
 
 
@@ -33,5 +34,5 @@ def exiting_on_error() -> Iterator[None]:
     try:
         yield
     except AcademyError as error:
-        print(error, file=sys.stderr)
+        logs.last_words(str(error))
         sys.exit(error.exit_code)

@@ -9,11 +9,13 @@ import logging
 import os
 import platform
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
+from sc2agent import logs
 from sc2agent.errors import AcademyError
 from sc2agent.plugins import blaming_users_code
 
@@ -92,20 +94,18 @@ def skip_graph_optimizer(network: str) -> None:
 
 def run_program(main: Callable[[], None]) -> NoReturn:
     """Exits with 0 if `main` returns, 2 on bad input, which no restart will mend, and else 1."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    log = logging.getLogger("sc2agent")
-    log.setLevel(logging.INFO)
+    logs.set_up()
     code = 0
     try:
         with blaming_users_code():
             main()
     except KeyboardInterrupt:
-        log.info("Stopped.")
+        logging.getLogger("sc2agent").info("Stopped.")
     except AcademyError as error:
-        print(error, file=sys.stderr)
+        logs.last_words(str(error))
         code = error.exit_code
     except Exception:
-        log.exception("Crashed.")
+        logs.last_words(f"Crashed.\n{traceback.format_exc().rstrip()}")
         code = 1
     sys.stdout.flush()
     sys.stderr.flush()

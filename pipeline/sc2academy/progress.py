@@ -1,5 +1,6 @@
 """Training's progress on standard error: a live line on a terminal, plain lines elsewhere."""
 
+import logging
 import time
 from typing import Self
 
@@ -9,10 +10,13 @@ from rich.table import Column, Table
 
 from sc2academy import wording
 from sc2academy.terminal import console
+from sc2agent import logs
 from sc2agent.games.starcraft.versions import game_played
 from sc2agent.runs import Plan, Status
 from sc2agent.runs.teaching import TaughtOn, taught_by_stage, with_own_teacher
 from sc2agent.settings import SCRATCH, StageSettings
+
+log = logging.getLogger(__name__)
 
 
 class Progress:
@@ -37,7 +41,13 @@ class Progress:
         self._live.stop()
 
     def notice(self, message: str) -> None:
-        self._console.print(wording.printable(message), soft_wrap=True)
+        self._say(wording.printable(message))
+
+    def _say(self, line: str, style: str | None = None) -> None:
+        if logs.is_json():
+            log.info("%s", line)
+        else:
+            self._console.print(line, style=style, soft_wrap=True)
 
     def stage_starts(self, settings: StageSettings, status: Status) -> None:
         self._settings, self._last = settings, status
@@ -55,11 +65,10 @@ class Progress:
         if opponent := status.training_opponent(settings):
             start += f", against {opponent}"
         self._live.update("")
-        self._console.print(
+        self._say(
             f"[{place}] {settings.name}: {settings.map} ({game}), "
             f"{settings.steps:,} steps, {workers}, {wording.printable(start)}",
             style="bold",
-            soft_wrap=True,
         )
 
     def stage_goes_on(self, status: Status) -> None:

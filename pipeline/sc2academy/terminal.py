@@ -1,9 +1,13 @@
 """Where the commands print."""
 
 import sys
+from typing import Literal
 
 from rich.console import Console
 from rich.table import Table
+
+#: A line of `doctor`.
+Finding = tuple[Literal["ok", "note", "problem"], str]
 
 
 def console(*, stderr: bool = False) -> Console:

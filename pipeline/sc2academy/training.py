@@ -53,8 +53,8 @@ class TrainingOptions:
         self.fleet = named("fleet", self.fleet, FLEETS)
         self.game = self.game and named("game", self.game, get_args(Game))
         typed = {"image": self.image, "namespace": self.namespace}
-        self._pods = load_pod_settings(self.pods).updated(typed)
-        if self.is_local and self._pods != PodSettings():
+        self.pod_settings = load_pod_settings(self.pods).updated(typed)
+        if self.is_local and self.pod_settings != PodSettings():
             raise BadInputError("--image, --namespace and --pods go with --fleet kubernetes.")
         if self.eager and self.fleet != "inline":
             raise BadInputError("--eager goes with --fleet inline.")
@@ -95,7 +95,7 @@ class TrainingOptions:
     def open_fleet(self, actors: Template | None = None, among: int = 1) -> Fleet:
         if self.eager:
             return InlineFleet(eager=True)
-        return open_fleet(self.fleet, self._pods, actors=actors, among=among)
+        return open_fleet(self.fleet, self.pod_settings, actors=actors, among=among)
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:

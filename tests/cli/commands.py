@@ -48,6 +48,7 @@ class Training:
     def __init__(self, process, log):
         self.process, self._log = process, log
         self.seen = set()
+        self.crashes_wanted = 0
 
     @property
     def output(self):
@@ -85,7 +86,8 @@ def training(curriculum, out, *options):
     try:
         yield running
         # Tests kill and freeze. A process that crashes by itself is a bug, which restarts hide.
-        assert "which exited with code" not in running.output, running.output
+        crashes = running.output.count("which exited with code")
+        assert crashes == running.crashes_wanted, running.output
     finally:
         if process.poll() is None:
             running.children()

@@ -92,12 +92,21 @@ def test_a_running_stage_is_listed_shows_its_logs_and_stops_when_asked(tmp_path)
         wait_for(lambda: stage.status().counters.steps, 300)
         wait_for(lambda: "Actor 0 starts" in in_process("logs", out, "S").stdout)
         assert "running" in in_process("list", out.parent).stdout
-        running.children()
+        [server] = running.children("server")
+        for actors in (3, 1):
+            assert (
+                f"s goes on with {actors} actor"
+                in in_process("scale", out, "--actors", actors).stdout
+            )
+            wait_for(lambda n=actors: stage.status().actors == stage.status().actors_wanted == n)
+            assert len(running.children("actor")) == actors
+        assert running.children("server") == [server]
         assert "has stopped" in in_process("stop", out).stdout
         status = stage.status()
         assert running.process.wait(30) == 143 and not running.survivors()
     assert status.state == "interrupted" and status.saved_steps > 0
     assert "is not training" in in_process("stop", out).stdout
     with Run(out).lock.acquire():
-        assert not Run(out).is_asked_to_stop()  # The request was for the earlier launcher.
+        assert not Run(out).request_to(Run(out).lock.latest()).stop  # It was for the earlier one.
+    assert "is not training" in in_process("scale", out, "--actors=2").stderr
     assert in_process("stop", tmp_path / "nothing").returncode == 2

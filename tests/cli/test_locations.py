@@ -24,7 +24,9 @@ def test_a_missing_bucket(bucket):
 @pytest.mark.parametrize("may_create", [False, True])
 def test_a_bucket_that_we_may_only_read_or_add_to(bucket, usual_emulator, may_create):
     def guard(request):
-        is_allowed = request.method == "GET" or (may_create and "ifGenerationMatch" in request.path)
+        is_allowed = request.method == "GET" or (
+            may_create and "ifGenerationMatch=0" in request.path
+        )
         return request.forward(usual_emulator) if is_allowed else Answer(403)
 
     with serving(guard) as url, pointed_at(url):

@@ -11,7 +11,16 @@ import secrets
 import pytest
 from tests.cluster.site import K8S, Site
 from tests.required import required
-from tests.storage.emulators import emulator, new_bucket, pointed_at, usual_command
+from tests.storage.emulators import (
+    S3_KEYS,
+    emulator,
+    minio,
+    new_bucket,
+    new_s3_bucket,
+    pointed_at,
+    s3_pointed_at,
+    usual_command,
+)
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +35,17 @@ def out(reachable_emulator):
     """A location in a new bucket, for this process, its children and the site's pods."""
     with pointed_at(reachable_emulator):
         yield f"{new_bucket(reachable_emulator).location}/run"
+
+
+@pytest.fixture
+def s3_out(site):
+    """The same on MinIO. The site's pod settings gain the Secret that opens it."""
+    with minio(required("SC2_TEST_ADDRESS")) as url, s3_pointed_at(url):
+        lines = [f"{name.lower()} = {value}" for name, value in S3_KEYS.items()]
+        file = "\n".join(["[default]", f"endpoint_url = {url}", *lines])
+        site.create("Secret", "s3", stringData={"credentials": file})
+        site.pod_settings["s3_secret"] = "s3"
+        yield f"{new_s3_bucket().location}/run"
 
 
 @pytest.fixture

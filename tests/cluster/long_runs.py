@@ -20,7 +20,7 @@ def run_pipeline(site, out, tmp_path, monkeypatch):
         with submitted(pipeline, out=out, actors=2, **site.pod_settings, **parameters) as run:
             assert run.wait()
         print(sc2academy("status", out).stdout)
-        assert not site.leftovers()
+        site.until(lambda: not site.leftovers())
         return json_of("status", out)["stages"]
 
     return run_pipeline
@@ -34,8 +34,9 @@ def test_all_of_quick(run_pipeline, out, tmp_path):
     assert score["mean"] >= 24
 
 
-def test_chaos(site, out):
-    assert survive_chaos(site, out, rounds=3) == []
+@pytest.mark.parametrize("algorithm", ["a3c", "ppo"])
+def test_chaos(site, out, algorithm):
+    assert survive_chaos(site, out, algorithm, rounds=1) == []
 
 
 def test_starcraft_from_the_second_image(run_pipeline, site):

@@ -1,5 +1,6 @@
 """A namespace as a platform engineer would set it up, and kubectl to look into it."""
 
+import base64
 import json
 import subprocess
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from tests.cli.commands import training
 from tests.waiting import wait_for
 
 K8S = Path(__file__).parents[2] / "k8s"
+NO_METADATA = {"NO_GCE_CHECK": "true", "AWS_EC2_METADATA_DISABLED": "true"}
 PATIENCE = 400  # Seconds. Several tests share a small node.
 SMALL = {"requests": {"cpu": "20m", "memory": "64Mi"}}
 #: A stage that trains until it is stopped, and saves often.
@@ -33,7 +35,7 @@ class Site:
             "image": image,
             "server_resources": SMALL,
             "actor_resources": SMALL,
-            "env": {"STORAGE_EMULATOR_HOST": emulator, "NO_GCE_CHECK": "true"},
+            "env": {"STORAGE_EMULATOR_HOST": emulator, **NO_METADATA},
         }
 
     def kubectl(self, *arguments, input=None):
@@ -61,8 +63,17 @@ class Site:
             and role in (None, pod["metadata"]["labels"]["app.kubernetes.io/component"])
         }
 
+    def credentials(self):
+        """What the fleets' Secrets hold, but for their public certificates."""
+        return {
+            base64.b64decode(value).decode()
+            for secret in self.get("secrets")
+            for name, value in secret["data"].items()
+            if name in ("token", "tls.key")
+        }
+
     def leftovers(self):
-        return [each["metadata"]["name"] for each in self.get("jobs,services,pods")]
+        return [each["metadata"]["name"] for each in self.get("jobs,services,secrets,pods")]
 
     def until(self, condition, launcher=None):
         """Waits for a condition, and fails early if a launcher's process ends first."""
@@ -82,6 +93,8 @@ class Site:
         self.create("Role", name, "rbac.authorization.k8s.io/v1", rules=rules)
         account = f"--serviceaccount={self.namespace}:{name}"
         self.kubectl("create", "rolebinding", name, f"--role={name}", account)
+        # As k8s/kubeflow does.
+        self.kubectl("create", "rolebinding", "ours", "--role=sc2academy-launcher", account)
 
     def kubeconfig_of(self, account, **cluster):
         """A kubeconfig for this namespace with only one service account's rights."""

@@ -1,5 +1,7 @@
 """What the cluster itself makes of k8s/, of the image, and of our Jobs."""
 
+from functools import partial
+
 import pytest
 from tests.cluster.site import ENDLESS, K8S
 
@@ -56,16 +58,26 @@ def test_pods_that_never_start_end_at_a_deadline_that_only_a_launcher_extends(si
     pods = PodSettings(image=site.image, server_node_selector=nowhere, actor_node_selector=nowhere)
     manifests = Manifests(Assignment("gs://bucket/run", "beacon"), with_defaults(ENDLESS), pods)
     jobs = Jobs(Api(), manifests, owner=None)
-    site.until(lambda: jobs.fill_in(jobs.census()) or len(site.leftovers()) == 5)
+    site.until(lambda: jobs.fill_in(jobs.census()) or len(site.leftovers()) == 7)
 
     monkeypatch.setattr("sc2academy.fleets.kubernetes.jobs.DEADLINE_SECONDS", 2 * DEADLINE_SECONDS)
-    jobs.extend_deadlines(jobs.census())
-    deadlines = [job["spec"]["activeDeadlineSeconds"] for job in site.get("jobs")]
-    assert len(deadlines) == 2 and min(deadlines) >= 2 * DEADLINE_SECONDS
+    jobs.extend_deadline(jobs.census())
+    assert jobs.census().jobs["anchor"]["spec"]["activeDeadlineSeconds"] >= 2 * DEADLINE_SECONDS
 
-    hurry = '{"spec": {"activeDeadlineSeconds": 1, "ttlSecondsAfterFinished": 1}}'
-    site.kubectl("patch", "job", manifests.name("server"), "-p", hurry)
+    hurry = '{"spec": {"activeDeadlineSeconds": 1}}'
+    site.kubectl("patch", "job", manifests.name("anchor"), "-p", hurry)
     site.until(lambda: not site.leftovers())
+
+
+def test_an_actor_that_is_preempted_again_and_again_gets_a_fresh_job(site, out):
+    """Its pods wait for a node, which costs nothing. A Job would wait 10, 20, 40 and 80 seconds."""
+    with site.training(out, ENDLESS, actor_node_selector={"no-such": "node"}) as launcher:
+        actors, gone = partial(site.get, "pods", "sc2academy/post=actor-0"), set()
+        for _ in range(5):
+            [name] = site.until(lambda: {p["metadata"]["name"] for p in actors()} - gone, launcher)
+            gone.add(name)
+            site.kubectl("delete", "pod", name)
+    assert launcher.output.count("Replacing the Job of actor-0") >= 2
 
 
 def test_actors_that_have_given_up_are_recreated(site, out):
@@ -76,4 +88,4 @@ def test_actors_that_have_given_up_are_recreated(site, out):
         stop = "(sleep 1; kill $(cat /proc/1/task/1/children)) > /dev/null 2>&1 &"
         site.kubectl("exec", first, "--", "sh", "-c", stop)
         site.until(lambda: site.running("actor") - {first}, launcher)
-    assert "Replacing the actor Job" in launcher.output
+    assert "Replacing the Job of actor-0" in launcher.output

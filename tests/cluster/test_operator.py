@@ -1,6 +1,6 @@
-"""Strict validation of the Prometheus Operator's objects.
+"""Strict validation of the objects for the Prometheus Operator, and for Google's managed one.
 
-Where the operator is not installed, small definitions of its kinds stand in. They are our own
+Where an operator is not installed, small definitions of its kinds stand in. They are our own
 reading of its API, and have only the fields that we use.
 """
 
@@ -9,7 +9,6 @@ from tests.cluster.site import K8S
 
 pytestmark = [pytest.mark.cluster, pytest.mark.slow]
 
-GROUP = "monitoring.coreos.com"
 TEXT = {"type": "string"}
 LABELS = {"type": "object", "additionalProperties": TEXT}
 
@@ -24,24 +23,50 @@ def list_of(item):
 
 RELABELING = fields("action", "targetLabel", sourceLabels=list_of(TEXT))
 RULE = fields("alert", "record", "expr", "for", labels=LABELS, annotations=LABELS)
-SPECS = {
-    "PodMonitor": fields(
-        selector=fields(matchLabels=LABELS),
-        podMetricsEndpoints=list_of(fields("port", "interval", relabelings=list_of(RELABELING))),
+RULES = fields(groups=list_of(fields("name", rules=list_of(RULE))))
+SELECTOR = fields(matchLabels=LABELS)
+#: By overlay: its kinds' group, and each kind's plural and spec.
+OPERATORS = {
+    "operator": (
+        "monitoring.coreos.com",
+        {
+            "PodMonitor": (
+                "podmonitors",
+                fields(
+                    selector=SELECTOR,
+                    podMetricsEndpoints=list_of(
+                        fields("port", "interval", relabelings=list_of(RELABELING))
+                    ),
+                ),
+            ),
+            "PrometheusRule": ("prometheusrules", RULES),
+        },
     ),
-    "PrometheusRule": fields(groups=list_of(fields("name", rules=list_of(RULE)))),
+    "gke": (
+        "monitoring.googleapis.com",
+        {
+            "PodMonitoring": (
+                "podmonitorings",
+                fields(
+                    selector=SELECTOR,
+                    endpoints=list_of(fields("port", "interval")),
+                    targetLabels=fields(fromPod=list_of(fields("from", "to"))),
+                ),
+            ),
+            "Rules": ("rules", RULES),
+        },
+    ),
 }
 
 
-@pytest.fixture
-def kinds(site):
-    installed, ours = site.kubectl("get", "crds"), []
-    for kind, spec in SPECS.items():
-        plural = f"{kind.lower()}s"
-        if (name := f"{plural}.{GROUP}") not in installed:
+@pytest.fixture(params=OPERATORS)
+def overlay(site, request):
+    (group, kinds), installed, ours = OPERATORS[request.param], site.kubectl("get", "crds"), []
+    for kind, (plural, spec) in kinds.items():
+        if (name := f"{plural}.{group}") not in installed:
             schema = {"openAPIV3Schema": fields(spec=spec)}
             definition = {
-                "group": GROUP,
+                "group": group,
                 "scope": "Namespaced",
                 "names": {"kind": kind, "plural": plural},
                 "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
@@ -50,20 +75,21 @@ def kinds(site):
                 "CustomResourceDefinition", name, "apiextensions.k8s.io/v1", spec=definition
             )
             ours.append(name)
-    site.until(lambda: all(kind in _served_kinds(site) for kind in SPECS))
-    yield
+    site.until(lambda: all(kind in _served_kinds(site, group) for kind in kinds))
+    yield K8S / "monitoring" / request.param
     for name in ours:
         site.kubectl("delete", "crd", name)
 
 
-def test_the_operators_overlay_passes_and_a_misspelt_field_would_not(site, kinds):
+def test_an_overlay_passes_and_a_misspelt_field_would_not(site, overlay):
     strictly = ["apply", "--dry-run=server", "--validate=strict", "-f-"]
-    objects = site.kubectl("kustomize", K8S / "monitoring/operator")
-    assert site.kubectl(*strictly, input=objects).count("(server dry run)") == 3
+    objects = site.kubectl("kustomize", overlay)
+    accepted = site.kubectl(*strictly, input=objects)
+    assert accepted.count("(server dry run)") == objects.count("\nkind: ") >= 2
     with pytest.raises(AssertionError, match="unknown field"):
-        site.kubectl(*strictly, input=objects.replace("relabelings:", "relabellings:"))
+        site.kubectl(*strictly, input=objects.replace("matchLabels:", "matchLables:"))
 
 
-def _served_kinds(site):
-    has_group = GROUP in site.kubectl("get", "--raw", "/apis")
-    return site.kubectl("get", "--raw", f"/apis/{GROUP}/v1") if has_group else ""
+def _served_kinds(site, group):
+    has_group = group in site.kubectl("get", "--raw", "/apis")
+    return site.kubectl("get", "--raw", f"/apis/{group}/v1") if has_group else ""

@@ -20,7 +20,7 @@ def test_members_take_turns_in_two_fleets_and_the_best_is_handed_on(site, out, t
     with submitted(pipeline, out=out, **site.pod_settings) as run:
         site.until(lambda: len(site.running("server")) == len(site.running("actor")) == 2, run)
         assert run.wait(), run.output
-    assert not site.leftovers()
+    site.until(lambda: not site.leftovers())
     population = stage.population()
     assert all(member.steps >= 10_000 for member in population.members)
     handed_on = open_checkpoint(str(run.artifact("pbt", "checkpoint"))).manifest

@@ -16,7 +16,9 @@ from sc2academy import launcher
 from sc2agent.actor.client import RemoteSession, ServerAwayError
 from sc2agent.checkpoints import Layout
 from sc2agent.errors import BadInputError
+from sc2agent.retry import retrying
 from sc2agent.runs import Plan, Run
+from sc2agent.server.credentials import Credentials
 from sc2agent.server.serve import listening, serve
 from sc2agent.settings import with_defaults
 from sc2agent.storage import StorageError
@@ -56,6 +58,7 @@ class WorkerGroup:
 
     def __init__(self, assignment, settings, _):
         self._assignment, self._name, self._stop = assignment, settings.name, threading.Event()
+        self._credentials = Credentials(retrying(StorageError, 60)(assignment.run.token))
         self._pool = ThreadPoolExecutor(2)
         self._server = self._pool.submit(serve, assignment, self._listen, None, self._stop)
         self._actor = self._pool.submit(self._act)
@@ -70,12 +73,12 @@ class WorkerGroup:
         self.supervise(None)
 
     def _listen(self, queue):
-        return listening(queue, self._assignment.run.token(), "127.0.0.1", 0)
+        return listening(queue, self._credentials, "127.0.0.1", 0)
 
     def _act(self):
         while not (port := self._assignment.stage.server_port()) and not self._server.done():
             time.sleep(0.05)
-        token, layout = self._assignment.run.token(), Layout(SHAPES)
+        token, layout = self._credentials, Layout(SHAPES)
         session = RemoteSession(f"127.0.0.1:{port}", token, self._name, 0, layout)
         with session, suppress(ServerAwayError):
             actor = Client(session, layout, fresh_seed=0, first_score=None)
@@ -121,7 +124,7 @@ def train(tmp_path, monkeypatch):
         while True:
             try:
                 launcher.train(PLAN, run, FLEET, LISTENER)
-                return Audit(run).findings("")
+                return Audit(run).findings("", [run.token()])
             except BadInputError:  # A place that fails at once is refused, and nothing has begun.
                 assert run.find_plan() is None
                 run.storage.delete("")  # In real life, the next process finds its holder dead.

@@ -5,9 +5,12 @@ import subprocess
 import sys
 
 import pytest
+import yaml
+from tests.cluster.site import K8S
 
 from sc2academy.fleets.kubernetes import PodSettings
-from sc2academy.fleets.kubernetes.manifests import ROLES, TERMINATED, Manifests
+from sc2academy.fleets.kubernetes.api import RIGHTS
+from sc2academy.fleets.kubernetes.manifests import ROLES, SAFE_TO_EVICT, TERMINATED, Manifests
 from sc2agent.runs import Assignment
 from sc2agent.settings import with_defaults
 
@@ -64,11 +67,55 @@ def test_settings_reach_the_pods_of_their_role():
     assert actor["spec"]["tolerations"][0]["tolerationSeconds"] == 5
     for pod in (server, actor):
         assert pod["spec"]["imagePullSecrets"] == [{"name": "registry"}]
-        key, plain, hidden = pod["spec"]["containers"][0]["env"]
+        _, key, plain, hidden = pod["spec"]["containers"][0]["env"]
         assert key["name"] == "GOOGLE_APPLICATION_CREDENTIALS"
         assert (plain["value"], hidden["valueFrom"]) == ("$$(HOME)", secret)
         for place in ("labels", "annotations"):
             assert pod["metadata"][place]["sidecar.istio.io/inject"] == "false"
+
+
+def test_labels_annotations_affinity_and_priority_reach_their_pods():
+    apart = {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": []}}
+    made = manifests(
+        labels={"team": "rl", "a.io/cost": 7},
+        server_annotations={SAFE_TO_EVICT: True},
+        actor_affinity=apart,
+        actor_priority_class="low",
+    )
+    server, actor = (made.pod(role) for role in ROLES)
+    for each in (server, actor, made.anchor(None), made.secret({}), made.service({})):
+        assert each["metadata"]["labels"].items() >= {"team": "rl", "a.io/cost": "7"}.items()
+    assert server["metadata"]["annotations"][SAFE_TO_EVICT] == "true"
+    assert server["metadata"]["labels"]["istio.io/dataplane-mode"] == "none"
+    assert [pod["spec"]["priorityClassName"] for pod in (server, actor)] == ["", "low"]
+    assert actor["spec"]["affinity"].keys() == {"podAffinity", "podAntiAffinity"}
+    [wish] = actor["spec"]["affinity"]["podAffinity"][
+        "preferredDuringSchedulingIgnoredDuringExecution"
+    ]
+    term = wish["podAffinityTerm"]
+    assert term["topologyKey"] == "topology.kubernetes.io/zone"
+    assert term["labelSelector"]["matchLabels"].items() <= server["metadata"]["labels"].items()
+
+
+def test_only_the_secret_holds_credentials_and_only_the_server_mounts_its_key():
+    made = manifests(env={"AWS_SECRET_ACCESS_KEY": "typed-in-the-clear"})
+    hidden = made.secret({})["stringData"]
+    assert hidden.keys() == {"token", "tls.crt", "tls.key", "AWS_SECRET_ACCESS_KEY"}
+    server, actor = (str(made.job(post, {})) for post in ("server", "actor-0"))
+    assert not any(value in server + actor + str(made.anchor(None)) for value in hidden.values())
+    assert "tls.key" in server and "tls.key" not in actor
+    assert manifests().secret({})["stringData"]["token"] != hidden["token"]
+
+
+def test_a_servers_request_grows_with_what_its_actors_send():
+    stages = [{"network": "Baseline", "actors": actors} for actors in (1, 16)]
+    one, many = (manifests(stage=stage).resources("server").requests["memory"] for stage in stages)
+    assert float(many.removesuffix("Gi")) - float(one.removesuffix("Gi")) > 15 * 0.4
+
+
+def test_the_role_has_the_rights_that_a_launcher_uses_and_no_others():
+    role = next(yaml.safe_load_all((K8S / "base/rbac.yaml").read_text()))
+    assert {rule["resources"][0]: tuple(rule["verbs"]) for rule in role["rules"]} == RIGHTS
 
 
 def test_a_terminated_program_may_finish_but_does_not_count_as_done():

@@ -20,4 +20,4 @@ def test_the_pods_user_owns_what_it_must_read_and_write(bench):
     volume.hand_over(bench.assignment)
     run, user = bench.run.storage.path, volume.pod_user(bench.run.location)["runAsUser"]
     assert user == (os.getuid() or volume.IMAGE_USER)
-    assert {(run / name).stat().st_uid for name in ("run.token", "stage")} == {user}
+    assert {(run / name).stat().st_uid for name in ("run.id", "stage")} == {user}

@@ -14,6 +14,7 @@ from tests.relay import Answer, serving
 
 from sc2academy.curriculum import load_curriculum
 from sc2academy.fleets.kubernetes import PodSettings
+from sc2academy.fleets.kubernetes.manifests import SAFE_TO_EVICT
 from sc2academy.kubeflow.definition import FIXED_SETTINGS, compile_pipeline
 
 REPOSITORY = Path(__file__).parents[2]
@@ -49,13 +50,55 @@ def test_the_shipped_pipeline_is_current():
 
 def test_every_pod_setting_is_a_documented_parameter_and_two_are_required():
     parameters = declared(documents(SHIPPED.read_text())[0])
-    assert set(PodSettings.model_fields) - set(parameters) == FIXED_SETTINGS
+    of_steps = {name for name in PodSettings.model_fields if name.startswith("step_")}
+    assert set(PodSettings.model_fields) - set(parameters) == FIXED_SETTINGS | of_steps
     assert {name for name, each in parameters.items() if not each.get("isOptional")} == {
         "out",
         "image",
     }
     manual = (REPOSITORY / "docs/kubernetes.md").read_text()
-    assert all(f"`{name}`" in manual for name in {*parameters, *FIXED_SETTINGS})
+    assert all(f"`{name}`" in manual for name in {*parameters, *PodSettings.model_fields})
+
+
+def test_steps_resist_eviction_and_only_a_stage_may_run_for_ever():
+    spec, platform = documents(SHIPPED.read_text())
+    executors = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
+    for name, executor in executors.items():
+        assert executor["podMetadata"]["annotations"] == {SAFE_TO_EVICT: "false"}
+        assert ("activeDeadlineSeconds" in executor) != name.startswith("exec-stage"), name
+    assert int(executors["exec-clean-up"]["activeDeadlineSeconds"]) == 600
+    # Backends up to 2.17 refuse a pipeline that has this field.
+    assert not any("policy" in task["retryPolicy"] for task in stage_tasks(spec).values())
+
+
+def test_a_steps_settings_reach_every_step():
+    term = {"matchExpressions": [{"key": "spot", "operator": "DoesNotExist"}]}
+    required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [term]}}
+    pods = PodSettings(
+        labels={"team": "rl"},
+        s3_secret="s3",
+        step_annotations={SAFE_TO_EVICT: True},
+        step_node_selector={"pool": "steady"},
+        step_tolerations=[{"key": "taint", "tolerationSeconds": 5}],
+        step_affinity={"nodeAffinity": required},
+        step_resources={"limits": {"memory": "2Gi"}},
+        step_retry_policy="always",
+    )
+    spec, platform = documents(compile_pipeline("quick", pods))
+    executors = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
+    for name, executor in executors.items():
+        assert executor["podMetadata"] == {
+            "labels": {"team": "rl"},
+            "annotations": {SAFE_TO_EVICT: "true"},
+        }
+        assert executor["nodeSelector"]["labels"] == {"pool": "steady"}
+        assert int(executor["tolerations"][0]["tolerationSeconds"]) == 5
+        assert "DoesNotExist" in str(executor["nodeAffinity"])
+        assert executor["secretAsVolume"][0]["secretName"] == "s3"
+        container = spec["deploymentSpec"]["executors"][name]["container"]
+        assert container["resources"]["resourceMemoryRequest"] == "2Gi"
+        assert "AWS_SHARED_CREDENTIALS_FILE" in str(container["env"])
+    assert all("ALWAYS" in str(task["retryPolicy"]).upper() for task in stage_tasks(spec).values())
 
 
 def test_stages_wait_only_for_their_parents_checkpoint_and_nothing_is_cached():

@@ -14,6 +14,7 @@ from sc2academy.kubeflow import steps
 from sc2academy.kubeflow.definition import compile_pipeline
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.runs import Run, Status
+from sc2agent.storage import StorageError
 
 CURRICULUM = """
 defaults: {seed: 5, games_per_actor: 4, eval_episodes: 2}
@@ -62,6 +63,7 @@ def test_parameters_beat_defaults_but_not_a_stages_own_keys(plan, strict_bucket)
         ({"fleet": "kubernets"}, "did you mean 'kubernetes'"),
         ({"budget_scale": 0.0}, "budget scale"),
         ({"actor_resources": {"cpu": 1.0}}, "actor_resources.cpu: is not a known key"),
+        ({"env": {"AWS_SECRET_ACCESS_KEY": "x"}}, "Use s3_secret"),
         ({"out": "gs://absent/run"}, "there is no bucket 'absent'"),
         ({"fleet": "kubernetes"}, "No Kubernetes cluster is set up"),
     ],
@@ -73,6 +75,22 @@ def test_a_bad_parameter_is_one_message_and_writes_nothing(
         plan(**parameters)
     [line] = capsys.readouterr().err.splitlines()
     assert said in line and not strict_bucket.names()
+
+
+def test_a_step_sits_out_an_outage_and_a_bucket_gets_fewer_checkpoints(
+    plan, strict_bucket, monkeypatch
+):
+    failures, find_plan = [StorageError("No credentials yet.")] * 2, Run.find_plan
+
+    def fail_at_first(run):
+        if failures:
+            raise failures.pop()
+        return find_plan(run)
+
+    monkeypatch.setattr(steps, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(Run, "find_plan", fail_at_first)
+    plan()
+    assert not failures and Run(strict_bucket.location).plan().stages[0].checkpoint_seconds == 120
 
 
 def test_between_two_steps_a_duplicate_is_refused_and_its_exit_frees_nothing(

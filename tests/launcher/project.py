@@ -68,7 +68,11 @@ class Project:
             path.unlink()
 
     def workers(self, assignment, settings, notify):
-        return SimpleNamespace(supervise=lambda _: self._serve(assignment), stop=lambda: None)
+        def supervise(_):
+            self._serve(assignment)
+            return True
+
+        return SimpleNamespace(supervise=supervise, stop=lambda: None)
 
     def _serve(self, assignment):
         stage, settings = assignment.stage, assignment.stage.settings()

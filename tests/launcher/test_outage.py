@@ -20,6 +20,7 @@ def train_through_outage(tmp_path, *, it_ends):
         with stage.writer.acquire() as writer:
             stage.report(writer, Status(state="succeeded", lease=1))
         in_the_way.symlink_to(in_the_way)
+        return True
 
     def notice(message):
         notices.append(message)

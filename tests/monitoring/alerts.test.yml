@@ -121,3 +121,64 @@ tests:
         eval_time: 25m
         exp_alerts:
           - {exp_labels: *critical, exp_annotations: {summary: Stage s of r has saved nothing for 15m 0s.}}
+
+  - name: a stage fails, and is resumed half an hour later
+    interval: 1m
+    input_series:
+      - &two_stages {series: 'sc2academy_curriculum_stages{run="r"}', values: 2x11 stale}
+      - &unfinished {series: 'sc2academy_stage_state{run="r", stage="s", state="succeeded"}', values: 0x11 stale}
+      - {series: 'sc2academy_stage_state{run="r", stage="s", state="running"}', values: 1x10 0 stale _x37 1x30}
+      - {series: 'sc2academy_stage_state{run="r", stage="s", state="failed"}', values: 0x10 1 stale}
+    alert_rule_test:
+      - {alertname: SC2AcademyStageFailed, eval_time: 9m, exp_alerts: []}
+      - alertname: SC2AcademyStageFailed
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: *critical
+            exp_annotations: {summary: Stage s of r has failed.}
+      - {alertname: SC2AcademyPipelineStuck, eval_time: 45m, exp_alerts: []}
+      - {alertname: SC2AcademyStageFailed, eval_time: 55m, exp_alerts: []}
+
+  - name: the second stage never starts
+    interval: 1m
+    input_series:
+      - *two_stages
+      - &ending {series: 'sc2academy_stage_state{run="r", stage="s", state="running"}', values: 1x10 0 stale}
+      - &finished {series: 'sc2academy_stage_state{run="r", stage="s", state="succeeded"}', values: 0x10 1 stale}
+    alert_rule_test:
+      - {alertname: SC2AcademyPipelineStuck, eval_time: 35m, exp_alerts: []}
+      - alertname: SC2AcademyPipelineStuck
+        eval_time: 45m
+        exp_alerts: &stuck
+          - exp_labels: {run: r, severity: critical}
+            exp_annotations: {summary: "r has stages left, and none is training."}
+
+  - name: the only stage succeeds
+    interval: 1m
+    input_series:
+      - {series: 'sc2academy_curriculum_stages{run="r"}', values: 1x11 stale}
+      - *ending
+      - *finished
+    alert_rule_test:
+      - {alertname: SC2AcademyPipelineStuck, eval_time: 45m, exp_alerts: []}
+
+  - name: the user stops the run
+    interval: 1m
+    input_series:
+      - *two_stages
+      - *ending
+      - *unfinished
+      - &interrupted {series: 'sc2academy_stage_state{run="r", stage="s", state="interrupted"}', values: 0x10 1 stale}
+      - {series: 'sc2academy_stage_stopped{run="r", stage="s"}', values: 0x10 1 stale}
+    alert_rule_test:
+      - {alertname: SC2AcademyPipelineStuck, eval_time: 45m, exp_alerts: []}
+
+  - name: a step's pod is lost, and is not retried
+    interval: 1m
+    input_series:
+      - *two_stages
+      - *ending
+      - *unfinished
+      - *interrupted
+    alert_rule_test:
+      - {alertname: SC2AcademyPipelineStuck, eval_time: 45m, exp_alerts: *stuck}

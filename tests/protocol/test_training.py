@@ -26,7 +26,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "starcraft.md"
 CURRICULUM = """\
 defaults: {map: MoveToBeacon, init_from: scratch, actors: 1, require: 18}
 stages:
-  - {name: real, steps: 60_000, eval_every: 6000, eval_episodes: 4, target: 18, step_seconds: 10}
+  - {name: real, steps: 60_000, eval_every: 2000, eval_episodes: 4, target: 18, step_seconds: 5}
   - {name: beacon, game: sim, steps: 300_000, eval_every: 20_000, target: 22, games_per_actor: 8}
 """
 

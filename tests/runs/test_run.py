@@ -13,6 +13,15 @@ def test_the_token_is_private_and_lasts(tmp_path):
     assert stat.S_IMODE((tmp_path / "run.token").stat().st_mode) == 0o600
 
 
+def test_a_bucket_loses_the_token_of_format_1_and_keeps_its_identity(strict_bucket):
+    run, old = Run(strict_bucket.location), b"x" * 43
+    strict_bucket.write("run.token", old)
+    identity = run.identity()
+    run.write_plan(Plan(name="a", stages=(), given={}))
+    assert run.token() == Run(run.location).token() != old.decode()
+    assert strict_bucket.names() == ["run.id", "run.json"] and run.identity() == identity
+
+
 def test_a_stages_state_follows_who_is_alive(tmp_path):
     stage = Run(str(tmp_path)).stage("a")
     assert stage.status().state == "pending"

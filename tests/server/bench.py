@@ -1,5 +1,7 @@
 """Real servers in a real run, with the test in the place of launcher and actors."""
 
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,11 +11,13 @@ from copy import deepcopy
 import numpy as np
 from tests.waiting import wait_for
 
+from sc2academy.processes.template import Template
 from sc2agent.actor.client import RemoteSession
 from sc2agent.checkpoints import Layout
 from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.runs import Assignment, Plan, Run
 from sc2agent.server.checkpointing import flat_weights
+from sc2agent.server.credentials import Credentials
 from sc2agent.server.serve import listening, serve
 from sc2agent.settings import with_defaults
 from sc2agent.tasks import Evaluate, InitWeights, Learn
@@ -21,6 +25,34 @@ from sc2agent.tasks import Evaluate, InitWeights, Learn
 SHAPES = {"body": (3, 4), "head": (5,)}
 STEPS = 10  # Of each made-up update.
 FIRST_SCORE = -1  # What the first weights get, unless a test judges them itself.
+
+
+_SERVERS = Template("server")  # A new process would take seconds to load. It ends with this one.
+
+
+class ForkedServer:
+    """A server's process, with the methods of `subprocess.Popen` that tests use."""
+
+    def __init__(self, arguments):
+        self._fork = _SERVERS.fork(arguments)
+        self.pid, self.printed = wait_for(lambda: self._fork.pid), self._fork.printed
+
+    def poll(self):
+        return self._fork.exit_code
+
+    def wait(self, timeout=120):
+        assert self._fork.wait(timeout)
+        return self.poll()
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def end(self):
+        print(self._fork.end())
 
 
 class Bench(ExitStack):
@@ -43,13 +75,14 @@ class Bench(ExitStack):
         return self.start_server()
 
     def start_server(self):
-        self.server = self.spawn("sc2agent.server")
+        self.server = ForkedServer(self.assignment.arguments())
+        self.callback(self.server.end)
         self.address = f"127.0.0.1:{wait_for(self.stage.server_port)}"
         return self.server
 
     def start_server_here(self):
         """In a thread, where a test's patches reach it."""
-        stop, token = threading.Event(), self.run.token()
+        stop, token = threading.Event(), Credentials(self.run.token())
         arguments = (
             self.assignment,
             lambda queue: listening(queue, token, "127.0.0.1", 0),
@@ -69,7 +102,7 @@ class Bench(ExitStack):
         return process
 
     def join(self, index=0, shapes=SHAPES, token=None, fresh_seed=0, first_score=FIRST_SCORE):
-        layout, token = Layout(shapes), token or self.run.token()
+        layout, token = Layout(shapes), Credentials(token or self.run.token())
         session = RemoteSession(self.address, token, self.settings.name, index, layout)
         client = Client(self.enter_context(session), layout, fresh_seed, first_score)
         client.is_first = self._are_first_weights

@@ -261,6 +261,14 @@ def test_a_server_that_was_only_frozen_commits_nothing(bench):
     assert bench.stage.status().counters.steps == 3
 
 
+def test_a_launchers_fault_is_the_servers_last_word(bench):
+    bench.start()
+    bench.join().play()
+    bench.lease.release(fault="actor-0 died")
+    status = bench.stop()
+    assert (status.state, status.reason, status.saved_steps) == ("failed", "actor-0 died", STEPS)
+
+
 def test_training_outlasts_a_storage_failure(bench):
     bench.start(checkpoint_seconds=0.1)
     actor = bench.join()

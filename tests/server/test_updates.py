@@ -13,6 +13,7 @@ from sc2agent.results import Episode, Evaluation, Update
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import wire
 from sc2agent.server.blocks import Blocks
+from sc2agent.server.credentials import Credentials
 from sc2agent.server.frames import CHUNK_BYTES, frames
 from sc2agent.server.service import Service
 from sc2agent.tasks import InitWeights, Learn
@@ -144,11 +145,15 @@ def test_malformed_reports_are_refused_and_harm_nothing(bench):
         train = channel.stream_stream(wire.PATH)
         for stream in streams:
             with pytest.raises(grpc.RpcError) as refusal:
-                list(train(iter(stream), metadata=[wire.credentials(bench.run.token())]))
+                list(train(iter(stream), metadata=[Credentials(bench.run.token()).header]))
             assert refusal.value.code() == grpc.StatusCode.INVALID_ARGUMENT
         oversized = [hello, bytes(4 * CHUNK_BYTES)]
         for stream, metadata, code in [
-            (oversized, [wire.credentials(bench.run.token())], grpc.StatusCode.RESOURCE_EXHAUSTED),
+            (
+                oversized,
+                [Credentials(bench.run.token()).header],
+                grpc.StatusCode.RESOURCE_EXHAUSTED,
+            ),
             ([hello], [], grpc.StatusCode.UNAUTHENTICATED),
         ]:
             with pytest.raises(grpc.RpcError) as refusal:
@@ -190,7 +195,7 @@ def test_an_actor_learns_from_whole_weights_after_an_evaluation_and_a_rollback(b
     np.testing.assert_array_equal(actor.task.weights, best)
 
 
-def test_actors_that_leave_or_stay_put_no_traceback_in_the_log(bench, capfd):
+def test_actors_that_leave_or_stay_put_no_traceback_in_the_log(bench):
     bench.start()
     shapes = {"all": (CHUNK_BYTES,)}
     staying = bench.join(0, shapes)
@@ -203,14 +208,14 @@ def test_actors_that_leave_or_stay_put_no_traceback_in_the_log(bench, capfd):
         staying.play()
         leaving.session.close()
     assert bench.stop().counters.updates == 3
-    assert "Traceback" not in capfd.readouterr().err
+    assert "left" in bench.server.printed() and "Traceback" not in bench.server.printed()
 
 
 def test_a_port_that_is_taken_is_named(bench):
     bench.start()
     port = bench.stage.server_port()
     with pytest.raises(AcademyError, match=f"can't listen on 127.0.0.1:{port}"):
-        Service(queue=None, token="").listen("127.0.0.1", port)
+        Service(queue=None, credentials=Credentials("")).listen("127.0.0.1", port)
 
 
 def test_another_actor_offers_weights_if_the_first_leaves(bench):

@@ -1,17 +1,20 @@
-"""Buckets on two GCS emulators, neither of which does all that the real service does.
+"""Buckets on MinIO, and on two GCS emulators, neither of which does all that GCS does.
 
 The usual one rejects a wrong checksum. The strict one enforces preconditions, and pages listings.
 """
 
+import os
 import secrets
 import socket
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 
 import portpicker
 import pytest
 import requests
+from tests.monitoring.programs import program
 from tests.waiting import wait_for
 
 from sc2agent.storage import open_storage
@@ -55,13 +58,13 @@ def emulator(command, host="127.0.0.1"):
 @contextmanager
 def pointed_at(url):
     """Sends this process and its children to an emulator."""
-    from sc2agent.storage.bucket import _client
+    from sc2agent.storage.gcs import client
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STORAGE_EMULATOR_HOST", url)
-        _client.cache_clear()
+        client.cache_clear()
         yield
-    _client.cache_clear()
+    client.cache_clear()
 
 
 def new_bucket(url):
@@ -92,6 +95,59 @@ def bucket(usual_emulator):
 def strict_bucket(strict_emulator):
     with pointed_at(strict_emulator):
         yield new_bucket(strict_emulator)
+
+
+#: MinIO's administrator, for this test session.
+S3_KEYS = {"AWS_ACCESS_KEY_ID": "tester", "AWS_SECRET_ACCESS_KEY": secrets.token_hex(16)}
+
+
+@contextmanager
+def minio(host="127.0.0.1"):
+    """Gives the server's URL."""
+    address = f"{host}:{portpicker.pick_unused_port()}"
+    env = dict(zip(("MINIO_ROOT_USER", "MINIO_ROOT_PASSWORD"), S3_KEYS.values(), strict=True))
+    env |= {"MINIO_BROWSER": "off", "MINIO_UPDATE": "off", "PATH": os.environ["PATH"]}
+    with tempfile.TemporaryDirectory() as folder:
+        command = [program("minio"), "server", "--quiet", f"--address={address}", f"{folder}/data"]
+        with subprocess.Popen(command, env=env | {"HOME": folder}) as process:
+            try:
+                wait_for(lambda: _listens(host, int(address.rpartition(":")[2])))
+                yield f"http://{address}"
+            finally:
+                process.kill()
+
+
+@contextmanager
+def s3_pointed_at(url, **variables):
+    from sc2agent.storage import s3
+
+    own = {"AWS_CONFIG_FILE": os.devnull, "AWS_SHARED_CREDENTIALS_FILE": os.devnull}
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in (own | S3_KEYS | {"AWS_ENDPOINT_URL": url} | variables).items():
+            patch.setenv(name, value)
+        s3.client.cache_clear()
+        yield
+    s3.client.cache_clear()
+
+
+def new_s3_bucket():
+    from sc2agent.storage import s3
+
+    name = f"bucket-{secrets.token_hex(4)}"
+    s3.client().create_bucket(Bucket=name)
+    return open_storage(f"s3://{name}")
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    with minio() as url:
+        yield url
+
+
+@pytest.fixture
+def s3_bucket(s3_server):
+    with s3_pointed_at(s3_server):
+        yield new_s3_bucket()
 
 
 def _listens(host, port):

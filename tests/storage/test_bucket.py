@@ -11,7 +11,7 @@ from tests.storage.emulators import pointed_at
 
 from sc2agent.errors import BadInputError
 from sc2agent.runs import Lock, LockBusyError
-from sc2agent.storage import StorageError, open_storage
+from sc2agent.storage import MissingError, StorageError, open_storage
 
 
 @contextmanager
@@ -26,7 +26,15 @@ def test_a_location_as_typed(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["gs://", "gs://Bucket/run", "gs:/bucket/run", "gs://bucket/../run", "s3://bucket/run"]
+    "typed",
+    [
+        "gs://",
+        "gs://Bucket/run",
+        "gs:/bucket/run",
+        "gs://bucket/../run",
+        "s3:/bucket/run",
+        "az://bucket/run",
+    ],
 )
 def test_a_location_that_cannot_be(typed):
     with pytest.raises(BadInputError):
@@ -40,7 +48,7 @@ def test_an_object_large_enough_for_a_resumable_upload(bucket):
 
 
 def test_listing_and_deleting_go_through_every_page(strict_bucket, monkeypatch):
-    monkeypatch.setattr("sc2agent.storage.bucket.PAGE_SIZE", 3)
+    monkeypatch.setattr("sc2agent.storage.gcs.PAGE_SIZE", 3)
     names = [f"{n:02}" for n in range(11)]
     for n, name in enumerate(names):
         strict_bucket.write(f"run/{name}/inside" if n % 2 else f"run/{name}", b"")
@@ -73,6 +81,32 @@ def test_a_creation_whose_answer_was_lost_still_counts(strict_bucket, strict_emu
     assert not losses
 
 
+def test_an_upload_that_lands_late_undoes_no_newer_one(strict_bucket, strict_emulator):
+    delayed = []
+
+    def delay_first_upload(request):
+        if request.method == "POST" and not delayed:
+            delayed.append(request)
+            return Answer(503)
+        return request.forward(strict_emulator)
+
+    strict_bucket.write("status", b"starting")
+    with through(delay_first_upload):
+        strict_bucket.write("status", b"running")
+        strict_bucket.write("status", b"succeeded")
+    assert delayed[0].forward(strict_emulator).status == 412
+    assert strict_bucket.read("status") == b"succeeded"
+
+
+def test_a_missing_object_costs_one_request(bucket, usual_emulator):
+    paths = []
+    with through(lambda request: paths.append(request.path) or request.forward(usual_emulator)):
+        with pytest.raises(MissingError):
+            bucket.read("absent")
+        bucket.names()
+    assert len(paths) == 2
+
+
 def test_passing_failures_are_retried(bucket, usual_emulator):
     failures = []
     with through(lambda request: failures.pop() if failures else request.forward(usual_emulator)):
@@ -86,7 +120,7 @@ def test_passing_failures_are_retried(bucket, usual_emulator):
 
 
 def test_a_request_that_stalls_is_made_again(bucket, usual_emulator, monkeypatch):
-    monkeypatch.setattr("sc2agent.storage.bucket.REQUEST_SECONDS", 1)
+    monkeypatch.setattr("sc2agent.storage.gcs.REQUEST_SECONDS", 1)
     stalls, is_over = [], threading.Event()
 
     def stall_once(request):

@@ -13,10 +13,10 @@ from sc2agent.storage import (
 )
 
 
-@pytest.fixture(params=["folder", "bucket"])
+@pytest.fixture(params=["folder", "strict_bucket", "s3_bucket"])
 def storage(request, tmp_path):
-    if request.param == "bucket":
-        return request.getfixturevalue("strict_bucket").at("new")
+    if request.param != "folder":
+        return request.getfixturevalue(request.param).at("new")
     return open_storage(str(tmp_path / "new"))
 
 

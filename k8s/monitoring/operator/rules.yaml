@@ -30,6 +30,36 @@ spec:
       annotations:
         summary: Stage {{ $labels.stage }} of {{ $labels.run }} plays no steps.
 
+    - alert: SC2AcademyStageFailed
+      expr: |
+        max by (run, stage) (max_over_time(sc2academy_stage_state{state="failed"}[1h])) == 1
+          unless stage:sc2academy_running:max
+          unless max by (run, stage) (max_over_time(sc2academy_stage_state{state="succeeded"}[1h])) == 1
+      labels: {severity: critical}
+      annotations:
+        summary: Stage {{ $labels.stage }} of {{ $labels.run }} has failed.
+
+      # A stage's pods go when it ends, so this remembers. One beside it may train for weeks.
+    - record: stage:sc2academy_succeeded:max30d
+      expr: max by (run, stage) (max_over_time(sc2academy_stage_state{state="succeeded"}[30d]))
+
+      # Stages are left and none trains, yet none has failed or was stopped on purpose.
+    - alert: SC2AcademyPipelineStuck
+      expr: |
+        max by (run) (max_over_time(sc2academy_curriculum_stages[6h]))
+          > sum by (run) (stage:sc2academy_succeeded:max30d)
+        unless on (run) stage:sc2academy_running:max
+        unless on (run) (
+          (
+            max by (run, stage) (max_over_time(sc2academy_stage_state{state="failed"}[7h])) == 1
+              or max by (run, stage) (max_over_time(sc2academy_stage_stopped[7h])) == 1
+          ) unless stage:sc2academy_succeeded:max30d == 1
+        )
+      for: 30m
+      labels: {severity: critical}
+      annotations:
+        summary: '{{ $labels.run }} has stages left, and none is training.'
+
     - alert: SC2AcademyCollapsed
       expr: |
         (

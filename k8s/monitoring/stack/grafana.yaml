@@ -1,4 +1,5 @@
-# It keeps no state and has no accounts: whoever reaches it may look, and change nothing.
+# It keeps no state. Each pod makes up a password for `admin`, which this prints:
+#   kubectl exec deploy/sc2academy-grafana -c grafana -- cat /etc/login/password
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -18,14 +19,25 @@ spec:
         runAsUser: 472
         fsGroup: 472
         seccompProfile: {type: RuntimeDefault}
+      initContainers:
+        - name: password
+          image: &image grafana/grafana:11.6.16
+          command: [sh, -ec, "test -s $0 || od -An -N18 -tx1 /dev/urandom | tr -d ' \\n' > $0; test -s $0", /etc/login/password]
+          resources:
+            requests: {cpu: 50m, memory: 16Mi}
+          securityContext: &confined
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: login, mountPath: /etc/login}
       containers:
         - name: grafana
-          image: grafana/grafana:11.6.0
+          image: *image
           env:
-            - {name: GF_AUTH_ANONYMOUS_ENABLED, value: "true"}
-            - {name: GF_AUTH_ANONYMOUS_ORG_ROLE, value: Viewer}
-            - {name: GF_AUTH_BASIC_ENABLED, value: "false"}
-            - {name: GF_AUTH_DISABLE_LOGIN_FORM, value: "true"}
+            - {name: GF_SECURITY_ADMIN_PASSWORD__FILE, value: /etc/login/password}
+            - {name: GF_AUTH_ANONYMOUS_ENABLED, value: "false"}
+            - {name: GF_SNAPSHOTS_EXTERNAL_ENABLED, value: "false"}
             - {name: GF_ANALYTICS_REPORTING_ENABLED, value: "false"}
             - {name: GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH, value: /etc/dashboards/sc2academy.json}
           ports:
@@ -34,11 +46,9 @@ spec:
             httpGet: {path: /api/health, port: web}
           resources:
             requests: {cpu: 50m, memory: 128Mi}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
+          securityContext: *confined
           volumeMounts:
+            - {name: login, mountPath: /etc/login, readOnly: true}
             - {name: datasources, mountPath: /etc/grafana/provisioning/datasources}
             - {name: providers, mountPath: /etc/grafana/provisioning/dashboards}
             - {name: dashboards, mountPath: /etc/dashboards}
@@ -55,6 +65,7 @@ spec:
             items: [{key: dashboards.yml, path: dashboards.yml}]
         - name: dashboards
           configMap: {name: sc2academy-dashboard}
+        - {name: login, emptyDir: {}}
         - {name: data, emptyDir: {}}
         - {name: tmp, emptyDir: {}}
 ---

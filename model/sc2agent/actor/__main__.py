@@ -3,7 +3,9 @@
 import argparse
 import logging
 import signal
+from pathlib import Path
 
+from sc2agent import logs
 from sc2agent.cpus import usable_cpus
 from sc2agent.runtime import limit_threads, reuse_freed_memory, run_program
 
@@ -26,9 +28,11 @@ def main() -> None:
     parser.add_argument("--index", type=int, default=0, help="which of the stage's actors this is")
     parser.add_argument("--server", help="HOST:PORT; by default, the stage's on this machine")
     parser.add_argument("--patience", type=float, default=300, help="seconds to wait for a server")
+    parser.add_argument("--credentials", type=Path, help="a folder: token and tls.crt")
     add_port_option(parser)
     assignment, options = Assignment.parse(parser)
-    actor = Actor(assignment, options.index, options.server, options.patience)
+    logs.label(run=assignment.location, stage=assignment.stage_name, actor=options.index)
+    actor = Actor(assignment, options.index, options.server, options.credentials, options.patience)
     log.info("Actor %d starts. Threads: %d.", options.index, threads)
     watch(assignment, actor)
     if options.metrics_port is not None:

@@ -16,12 +16,16 @@ from sc2agent.plugins import import_modules
 from sc2agent.retry import retrying
 from sc2agent.runs import Assignment
 from sc2agent.runtime import hide_unused_libraries, load_tensorflow, skip_graph_optimizer
+from sc2agent.server.credentials import Credentials
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import StorageError
+from sc2agent.timeouts import scaled
 from sc2sim.jit.cache import cache_root
 
 if TYPE_CHECKING:
     from sc2agent.actor.worker import RolloutWorker
+
+FIRST_READ_SECONDS = scaled(30)  # A new pod's identity takes some seconds.
 
 log = logging.getLogger(__name__)
 
@@ -45,12 +49,20 @@ def make_worker(
 
 class Actor:
     def __init__(
-        self, assignment: Assignment, index: int, server: str | None, patience: float
+        self,
+        assignment: Assignment,
+        index: int,
+        server: str | None,
+        credentials: Path | None,
+        patience: float,
     ) -> None:
         self._assignment, self._index = assignment, index
         self._server, self._patience = server, patience
-        self.settings = assignment.stage.settings()
-        self._token = assignment.run.token()
+        self.settings = retrying(StorageError, FIRST_READ_SECONDS)(assignment.stage.settings)
+        if credentials:
+            self._credentials = Credentials.read(credentials, with_key=False)
+        else:
+            self._credentials = Credentials(assignment.run.token())
         self._session: RemoteSession | None = None
         self._worker: RolloutWorker | None = None
         self.metrics = ActorCollector(labels_of(assignment.run, self.settings), self.is_connected)
@@ -112,4 +124,5 @@ class Actor:
             if port is None:
                 raise ServerAwayError("none is running")
             address = f"127.0.0.1:{port}"
-        return RemoteSession(address, self._token, self.settings.name, self._index, worker.layout)
+        stage = self.settings.name
+        return RemoteSession(address, self._credentials, stage, self._index, worker.layout)

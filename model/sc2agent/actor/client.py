@@ -12,6 +12,7 @@ from sc2agent.checkpoints import Layout
 from sc2agent.errors import AcademyError
 from sc2agent.server import wire
 from sc2agent.server.blocks import Blocks
+from sc2agent.server.credentials import Credentials
 from sc2agent.tasks import Result, Task
 
 _REFUSALS = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.INVALID_ARGUMENT)
@@ -37,17 +38,23 @@ class RemoteSession:
     All tasks share one vector of weights, which `next_task` overwrites where it has changed.
     """
 
-    def __init__(self, address: str, token: str, stage: str, index: int, layout: Layout) -> None:
+    def __init__(
+        self, address: str, credentials: Credentials, stage: str, index: int, layout: Layout
+    ) -> None:
         self._weights = aligned_empty((layout.size,), "<f4")
         self._live = Blocks(layout.size)  # As of the latest task.
         self.was_answered = False
         self.is_waiting = False  # For the server. Any thread may ask.
         self._outbox: queue.SimpleQueue[Iterator[bytes] | None] = queue.SimpleQueue()
         self._outbox.put(wire.hello(stage, index, layout))
-        self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+        if credentials.certificate:
+            tls = grpc.ssl_channel_credentials(credentials.certificate)
+            self._channel = grpc.secure_channel(address, tls, CHANNEL_OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
         results: Iterator[bytes] = chain.from_iterable(iter(self._outbox.get, None))
         train = self._channel.stream_stream(wire.PATH)
-        self._tasks = train(results, metadata=[wire.credentials(token)])
+        self._tasks = train(results, metadata=[credentials.header])
 
     @property
     def is_open(self) -> bool:

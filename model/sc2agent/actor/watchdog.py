@@ -24,16 +24,16 @@ class Stall:
     """Tells when `progress` has given the same value, and not None, for some seconds."""
 
     def __init__(self, progress: Callable[[], object | None], seconds: float) -> None:
-        self._progress, self._timer = progress, Timer(seconds)
+        self._progress, self.timer = progress, Timer(seconds)
         self._last: object | None = None
 
     def has_lasted(self) -> bool:
         now = self._progress()
         if now is None or now != self._last:
             self._last = now
-            self._timer.restart()
+            self.timer.restart()
             return False
-        return self._timer.is_due
+        return self.timer.is_due
 
 
 def watch(assignment: Assignment, actor: Actor) -> None:

@@ -51,13 +51,7 @@ class CheckpointStore:
 
     def all(self) -> list[Checkpoint]:
         """The checkpoints with a sound manifest, oldest first."""
-        found = []
-        for name in self._names():
-            try:
-                found.append(Checkpoint.find(self._storage.at(name)))
-            except DamagedError as error:
-                log.warning("Skipping a checkpoint. %s", error)
-        return [checkpoint for checkpoint in found if checkpoint]
+        return self._sound(self._names())
 
     def find(self, name: str) -> Checkpoint | None:
         """The checkpoint of that name. Raises DamagedError if its manifest can't be read."""
@@ -116,17 +110,24 @@ class CheckpointStore:
     def remove(self, name: str) -> None:
         erase(self._storage.at(name))
 
-    def prune(self, writer: Writer, newest: int, spare: Collection[str] = ()) -> set[str]:
+    def prune(
+        self,
+        writer: Writer,
+        newest: int,
+        spare: Collection[str] = (),
+        known: Iterable[Checkpoint] = (),
+    ) -> set[str]:
         """Deletes all but the first, the best, the `newest`, the pinned and those to `spare`.
 
-        Returns the names that are left.
+        Returns the names that are left. The manifests of the `known` are not read again.
         """
-        names, checkpoints = self._names(), self.all()
+        names = self._names()
+        checkpoints = self._sound(names, known)
         writer.check()
         kept = [checkpoints[0], best_of(checkpoints), *checkpoints[-newest:]] if checkpoints else []
         keep = {checkpoint.name for checkpoint in kept if checkpoint} | set(spare)
         keep |= {each.name for each in checkpoints if each.name not in keep and each.is_pinned()}
-        keep |= self.unreadable(checkpoints)  # Any of them may be the best, with sound weights.
+        keep |= self._damaged(names, checkpoints)  # Any may be the best, with sound weights.
         for name in names:
             if name not in keep:
                 self.remove(name)
@@ -134,7 +135,19 @@ class CheckpointStore:
 
     def unreadable(self, readable: Iterable[Checkpoint]) -> set[str]:
         """The names of the others that were committed, whose manifest is therefore damaged."""
-        others = set(self._names()) - {checkpoint.name for checkpoint in readable}
+        return self._damaged(self._names(), readable)
+
+    def _sound(self, names: Iterable[str], known: Iterable[Checkpoint] = ()) -> list[Checkpoint]:
+        found, by_name = [], {checkpoint.name: checkpoint for checkpoint in known}
+        for name in names:
+            try:
+                found.append(by_name.get(name) or Checkpoint.find(self._storage.at(name)))
+            except DamagedError as error:
+                log.warning("Skipping a checkpoint. %s", error)
+        return [checkpoint for checkpoint in found if checkpoint]
+
+    def _damaged(self, names: Iterable[str], readable: Iterable[Checkpoint]) -> set[str]:
+        others = set(names) - {checkpoint.name for checkpoint in readable}
         return {name for name in others if MANIFEST in self._storage.names(name)}
 
     def _names(self) -> list[str]:

@@ -11,11 +11,12 @@ from prometheus_client.registry import Collector
 from sc2agent.games.starcraft.versions import game_played
 from sc2agent.metrics.population import POPULATION_METRICS, PopulationMetric
 from sc2agent.metrics.stage import STAGE_METRICS, StageMetric, progress_of
-from sc2agent.runs import Run, Status
+from sc2agent.runs import Ending, Run, Stage, Status
 from sc2agent.runs.population import Population
 from sc2agent.runs.teaching import taught_by_stage, with_own_teacher
 from sc2agent.settings import StageSettings
 from sc2agent.storage import StorageError
+from sc2agent.timer import Timer
 
 PREFIX = "sc2academy_"
 
@@ -46,6 +47,31 @@ def read_curriculum(run: Run) -> Curriculum:
     statuses = run.statuses(most_read=0) if plan else {}  # A scrape reads no weights.
     states = {each.name: run.stage(each.name).population() for each in stages if each.members > 1}
     return Curriculum(stages, statuses, {name: state for name, state in states.items() if state})
+
+
+class PopulationReader:
+    """Lets a slot speak for its population, whose state only the launcher has in memory."""
+
+    def __init__(self, stage: Stage, name: str, earlier: Curriculum) -> None:
+        self._stage, self._name, self._seen = stage, name, earlier
+        self._timer, self._ending = Timer(0), Ending("running", "")
+
+    def end(self, ending: Ending) -> None:
+        """The slot's own. The launcher may write the stage's only after the last scrape."""
+        self._timer, self._ending = Timer(0), ending
+
+    def look(self) -> Curriculum:
+        if self._timer.is_due:
+            status, population = self._stage.reported_status(), self._stage.population()
+            if status.state == "running" and self._ending.state != "running":
+                lease = self._stage.lease.latest()
+                fault = Ending("failed", lease.fault) if lease and lease.fault else None
+                status = status.ended(*(fault or self._ending))
+            statuses = {**self._seen.statuses, self._name: status}
+            own = {self._name: population} if population else {}
+            self._seen = Curriculum(self._seen.stages, statuses, {**self._seen.populations, **own})
+            self._timer = Timer(self._stage.storage.quiet_seconds)
+        return self._seen
 
 
 class RunCollector(Collector):

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from sc2agent.checkpoints import Score
 from sc2agent.runs import Evaluated, State, Status
+from sc2agent.runs.status import LAUNCHER_STOPPED
 from sc2agent.settings import StageSettings
 
 #: A number, numbers by the values of the metric's own label, or None while nothing is known.
@@ -88,6 +89,11 @@ _CURRICULUM = (
         "1 for the state that the stage is in, 0 for the others.",
         lambda status, _: {state: status.state == state for state in get_args(State)},
         label="state",
+    ),
+    StageMetric(
+        "stage_stopped",
+        "1 if the stage was interrupted on purpose.",
+        lambda status, _: status.reason == LAUNCHER_STOPPED,
     ),
     StageMetric("stage_progress_ratio", "The share of the stage that is done.", progress_of),
     StageMetric("budget_steps", "The stage's budget of agent steps.", lambda _, stage: stage.steps),

@@ -19,9 +19,9 @@ from sc2agent.storage import DamagedError, Record, Storage, StorageError, read_r
 from sc2agent.timeouts import scaled
 
 LOCK_SECONDS = scaled(60)
-RENEWALS_PER_TERM = 6
+RENEWALS_PER_TERM = 3
 #: A live holder rewrites a damaged claim within this, with its next renewal.
-REPAIR_SECONDS = 1.5 * LOCK_SECONDS / RENEWALS_PER_TERM
+REPAIR_SECONDS = 1.25 * LOCK_SECONDS / RENEWALS_PER_TERM
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ class Claim(Record):
     holder: Holder | None  # None stands for a claim that is damaged.
     expires: float  # Unix time; 0 once released.
     party: str | None = None  # Names the processes that share it, such as a pipeline run's steps.
+    fault: str = ""  # What made its holder let go, if anything went wrong.
 
     def is_live(self) -> bool:
         if self.holder is None:
@@ -74,7 +75,10 @@ class Lock:
 
     def is_held(self, epoch: int | None = None) -> bool:
         """Whether a live process holds it: any, or the one with the given epoch."""
-        claim = self.latest()
+        return self.holds(self.latest(), epoch)
+
+    def holds(self, claim: Claim | None, epoch: int | None = None) -> bool:
+        """The same, by what `latest` has just given."""
         if claim is None or epoch not in (None, claim.epoch):
             return False
         # A fleet goes on working for its own launcher while that may yet repair its claim.
@@ -146,11 +150,12 @@ class HeldLock:
     def renew(self) -> None:
         self._expire_at(time.time() + self._seconds)
 
-    def release(self, after: float = 0) -> None:
+    def release(self, after: float = 0, fault: str = "") -> None:
         """Lets go: now, or `after` some seconds in which only its party can take it up."""
         if not self._released.is_set():
             self._released.set()
             self._renewer.join()
+            self._claim = self._claim.model_copy(update={"fault": fault})
             with suppress(StorageError):  # Then it expires.
                 self._expire_at(time.time() + after if after else 0)
 
@@ -171,6 +176,7 @@ class HeldLock:
                 self.renew()
             except StorageError as error:
                 log.warning("A lock was not renewed. %s", error)
+                renewed -= 0.8 * interval  # The next try comes sooner.
 
     def _expire_at(self, expires: float) -> None:
         claim = self._claim.model_copy(update={"expires": expires})

@@ -1,25 +1,29 @@
-"""The top of a run: its plan, its token and its stages."""
+"""The top of a run: its plan, its stages, and what users ask of its launcher."""
 
 import hashlib
 import re
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import platformdirs
 from pydantic import Field
 
 from sc2agent.checkpoints.store import RUN_MARK
 from sc2agent.errors import BadInputError
 from sc2agent.runs.lineage import SMALL_BYTES, Standing, assess, teacher_of
-from sc2agent.runs.lock import Lock
+from sc2agent.runs.lock import Claim, Lock
 from sc2agent.runs.stage import Stage, StoredSettings
 from sc2agent.runs.status import Status
 from sc2agent.settings import StageSettings, names_a_stage
 from sc2agent.storage import (
     DamagedError,
     Location,
+    MissingError,
     Record,
+    Storage,
     StorageError,
     Versioned,
     open_storage,
@@ -28,7 +32,8 @@ from sc2agent.storage import (
 )
 
 # A stage's name has no dot, so these can't clash with one.
-_PLAN, _TOKEN, _LOCK, _STOP = RUN_MARK, "run.token", "run.lock", "run.stop"
+_PLAN, _IDENTITY, _LOCK, _REQUEST = RUN_MARK, "run.id", "run.lock", "run.request"
+_TOKEN = "run.token"
 REPORT = "report.html"
 REPLACED = "run.replaced"  # Under it, by number, the stages that were trained again, as runs.
 
@@ -54,11 +59,13 @@ class Plan(Versioned):
         return next((stage for stage in self.stages if stage.name == name), None)
 
 
-class _StopRequest(Record):
-    """It is meant for one holder of the run's lock, or for one party, and not for a later one."""
+class Request(Record):
+    """What `stop` and `scale` ask of one holder of the run's lock, and not of a later one."""
 
-    epoch: int
-    party: str | None
+    epoch: int = 0
+    party: str | None = None
+    stop: bool = False
+    actors: dict[str, int] = Field(default_factory=dict)  # By stage.
 
 
 class Run:
@@ -93,43 +100,53 @@ class Run:
         return plan
 
     def write_plan(self, plan: Plan) -> None:
-        self.ensure_token()
+        self.ensure_identity()
         write_record(self.storage, _PLAN, plan)
 
-    def ask_to_stop(self) -> bool:
+    def ask(self, *, stop: bool = False, actors: Mapping[str, int] | None = None) -> bool:
         """Returns whether there is a launcher to ask."""
         claim = self.lock.latest()
         if claim is None or not claim.is_live():
             return False
-        write_record(self.storage, _STOP, _StopRequest(epoch=claim.epoch, party=claim.party))
+        so_far = self.request_to(claim)
+        request = Request(
+            epoch=claim.epoch,
+            party=claim.party,
+            stop=stop or so_far.stop,
+            actors={**so_far.actors, **(actors or {})},
+        )
+        write_record(self.storage, _REQUEST, request)
         return True
 
-    def is_asked_to_stop(self) -> bool:
+    def request_to(self, claim: Claim | None) -> Request:
         with suppress(DamagedError):
-            request = read_record(self.storage, _STOP, _StopRequest)
-            if request and (claim := self.lock.latest()):
-                if request.epoch == claim.epoch or (claim.party and request.party == claim.party):
-                    return True
-                self.storage.delete(_STOP)
-        return False
-
-    def ensure_token(self) -> None:
-        token = secrets.token_urlsafe(32).encode()
-        is_new = self.storage.create(_TOKEN, token, private=True)
-        if not is_new and not re.fullmatch(rb"[\w-]{32,}", self.storage.read(_TOKEN)):
-            self.storage.delete(_TOKEN)
-            self.storage.create(_TOKEN, token, private=True)
+            if claim and (request := read_record(self.storage, _REQUEST, Request)):
+                is_for_party = claim.party and request.party == claim.party
+                if request.epoch == claim.epoch or is_for_party:
+                    return request
+        return Request()
 
     def token(self) -> str:
-        """The secret that an actor shows the server. Whoever can read it may train."""
-        return self.storage.read(_TOKEN).decode()
+        """What an actor on this machine shows a server on it. Pods have a Secret instead."""
+        place = self._private_place()
+        with suppress(MissingError):
+            if re.fullmatch(rb"[\w-]{32,}", token := place.read(_TOKEN)):
+                return token.decode()
+            place.delete(_TOKEN)
+        place.create(_TOKEN, secrets.token_urlsafe(32).encode(), private=True)
+        return place.read(_TOKEN).decode()
 
     def identity(self) -> str | None:
         """Tells this run from another that has lain at its location. None if it can't be read."""
-        try:
-            return hashlib.sha256(self.storage.read(_TOKEN)).hexdigest()[:16]
-        except (StorageError, DamagedError):
-            return None
+        with suppress(StorageError):
+            return self._stored_identity()
+        return None
+
+    def ensure_identity(self) -> None:
+        """Also takes out of a bucket the token that format 1 kept there."""
+        self.storage.create(_IDENTITY, (self._stored_identity() or secrets.token_hex(8)).encode())
+        if self._private_place() is not self.storage:
+            self.storage.delete(_TOKEN)
 
     def sources_of(self, stage: StageSettings) -> dict[str, str]:
         """`stage.sources`, each as an AGENT."""
@@ -140,6 +157,20 @@ class Run:
         if "teacher" in sources:
             sources["teacher"] = teacher_of(self.stage(stage.name), sources["teacher"])
         return sources
+
+    def _stored_identity(self) -> str | None:
+        with suppress(MissingError, DamagedError):
+            return self.storage.read(_IDENTITY).decode(errors="replace")
+        with suppress(MissingError, DamagedError):  # In format 1, a run went by its token.
+            return hashlib.sha256(self.storage.read(_TOKEN)).hexdigest()[:16]
+        return None
+
+    def _private_place(self) -> Storage:
+        """A file can be closed to others, but an object in a bucket can't."""
+        if "://" not in self.location:
+            return self.storage
+        own = hashlib.sha256(self.location.encode()).hexdigest()[:16]
+        return open_storage(platformdirs.user_state_path("sc2academy") / own)
 
     def _planned(self, name: str) -> StageSettings | None:
         plan = self.find_plan()

@@ -27,6 +27,7 @@ from sc2agent.storage import (
     read_record,
     write_record,
 )
+from sc2agent.timer import Backoff
 
 _SETTINGS, _TURN, _OUTCOME = "settings.json", "turn.json", "outcome.json"
 _TEACHER = "teacher.json"
@@ -270,6 +271,27 @@ class Stage:
 
     def _population_key(self) -> str:
         return epoch_key(latest_epoch(self._population))
+
+
+class StatusWriter:
+    """Writes a status at once if it has news, and else ever more seldom, as its storage suits."""
+
+    def __init__(self, stage: Stage, writer: HeldLock) -> None:
+        self._stage, self._writer = stage, writer
+        self._timer = Backoff(stage.storage.poll_seconds, stage.storage.quiet_seconds)
+        self._news: tuple[object, ...] = ()
+        self._has_steps = False
+
+    def publish(self, status: Status) -> None:
+        """Raises LockLostError if the writer has been replaced."""
+        if not self._has_steps and status.steps_per_second:  # The first figures are awaited.
+            self._has_steps = True
+            self._timer.hurry()
+        if self._timer.is_due or status.news != self._news:
+            self._writer.check()
+            self._stage.report(self._writer, status)
+            self._news = status.news
+            self._timer.wait_longer()
 
 
 def _if_sound(storage: Storage, key: str, kind: type[Model]) -> Model | None:

@@ -1,4 +1,4 @@
-"""What a stage's server tells the world, about once a second."""
+"""What a stage's server tells the world."""
 
 from typing import Any, Literal, NamedTuple, Self
 
@@ -9,6 +9,8 @@ from sc2agent.settings import StageSettings
 from sc2agent.storage import Record
 
 STATUS_SECONDS = 1.0  # An object store takes about one write a second to one object.
+#: Two reasons for which a stage is interrupted: on purpose, and because its lease ran out.
+LAUNCHER_STOPPED, LAUNCHER_LOST = "its launcher stopped", "its launcher was lost"
 State = Literal["pending", "running", "interrupted", "succeeded", "failed", "stale"]
 
 
@@ -53,6 +55,12 @@ class Status(Record):
         """That of the game behind pysc2, once an evaluation has told it."""
         evaluated = self.latest or self.best
         return evaluated.score.game_version if evaluated else None
+
+    @property
+    def news(self) -> tuple[object, ...]:
+        """What readers wait for. A change in it is written at once, and others now and then."""
+        fleet = self.state, self.port, self.actors, self.actors_wanted
+        return *fleet, self.saved_at, self.latest, self.best, self.turn, self.evaluating
 
     def training_opponent(self, stage: StageSettings) -> str | None:
         """Whom the training score is against, on a two-player map."""

@@ -137,7 +137,7 @@ class CheckpointManager:
     def prune(self, spare: Collection[Checkpoint]) -> None:
         """The last one evaluated stays too: it tells a successor when the next is due."""
         names = [each.name for each in (*spare, self.leader, self.last_evaluated) if each]
-        left = self._stored.prune(self._writer, self._settings.keep_checkpoints, names)
+        left = self._stored.prune(self._writer, self._settings.keep_checkpoints, names, self.kept)
         self.kept = [each for each in self.kept if each.name in left]
 
     def _drop_damaged(self) -> dict[str, Vector] | None:

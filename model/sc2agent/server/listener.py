@@ -8,6 +8,7 @@ import grpc
 
 from sc2agent.errors import AcademyError
 from sc2agent.server import wire
+from sc2agent.server.credentials import Credentials
 from sc2agent.settings.stage import MOST_ACTORS
 
 #: Twice the limit, since a restarted actor may arrive before its old stream is found dead.
@@ -17,8 +18,10 @@ MOST_STREAMS = 2 * MOST_ACTORS
 class Listener:
     """Serves from when it is made. If the address has port 0, `port` is a free one."""
 
-    def __init__(self, handler: grpc.GenericRpcHandler, address: str) -> None:
-        self._handler, self._address = handler, address
+    def __init__(
+        self, handler: grpc.GenericRpcHandler, address: str, credentials: Credentials
+    ) -> None:
+        self._handler, self._address, self._credentials = handler, address, credentials
         self._bound, self._grace, self._stopped = Future[int](), Future[float](), threading.Event()
         threading.Thread(target=self._run, daemon=True).start()
         self.port = self._bound.result()
@@ -46,7 +49,11 @@ class Listener:
             maximum_concurrent_rpcs=MOST_STREAMS,
         )
         try:
-            port = server.add_insecure_port(self._address)
+            if certificate := self._credentials.certificate:
+                tls = grpc.ssl_server_credentials([(self._credentials.key, certificate)])
+                port = server.add_secure_port(self._address, tls)
+            else:
+                port = server.add_insecure_port(self._address)
         except RuntimeError:
             raise AcademyError(f"The parameter server can't listen on {self._address}.") from None
         await server.start()

@@ -1,6 +1,7 @@
 """The course of a population's slot: one member's turn after another, with no restart between."""
 
 import logging
+import math
 import random
 import statistics
 from collections.abc import Iterable, Mapping
@@ -19,7 +20,9 @@ from sc2agent.server.store import ParameterStore, Snapshot
 from sc2agent.settings import GameSpec, StageSettings
 from sc2agent.storage import DamagedError, open_storage
 from sc2agent.tasks import Learn
-from sc2agent.timer import Timer
+from sc2agent.timer import Backoff
+
+IDLE_POLL_SECONDS = 2
 
 log = logging.getLogger(__name__)
 _RANDOM = random.Random()  # An inline fleet must leave its caller's own generator alone.
@@ -68,7 +71,8 @@ class SlotController(Controller):
         self._turn: Turn | None = None
         self._is_answered = False
         self._matches: dict[str, EvaluationJob] = {}
-        self._look_timer = Timer(0)
+        storage = self._stage.storage
+        self._look_timer = Backoff(storage.poll_seconds, storage.quiet_seconds)
 
     def tick(self) -> None:
         if self._idle is None:
@@ -82,7 +86,8 @@ class SlotController(Controller):
                 self._drop_turn()
                 if turn:
                     self._begin(turn)
-            self._look_timer = Timer(self._stage.storage.poll_seconds)
+            is_waiting = self._turn is None or self._is_answered
+            self._look_timer.wait_longer(at_most=IDLE_POLL_SECONDS if is_waiting else math.inf)
         turn, store = self._turn, self.queue.store
         if turn is None or store is None or self._is_answered:
             return
@@ -150,6 +155,7 @@ class SlotController(Controller):
         )
         self._stage.write_outcome(self._writer, outcome)
         self._is_answered = True
+        self._look_timer.hurry()
         self._withdraw_matches()
 
     def _withdraw_matches(self) -> None:

@@ -8,6 +8,7 @@ from sc2agent.checkpoints import Checkpoint, Counters, Score
 from sc2agent.runs import Ending, Evaluated, Event, HeldLock, Stage, Status
 from sc2agent.runs.event import EventKind
 from sc2agent.runs.history import progress_interval
+from sc2agent.runs.stage import StatusWriter
 from sc2agent.runs.status import STATUS_SECONDS
 from sc2agent.server.checkpointing import CheckpointManager
 from sc2agent.server.sessions import TaskQueue
@@ -32,7 +33,7 @@ class Reporter:
         self._statistics = Statistics(self.status.totals, settings.games_per_actor)
         self.queue = TaskQueue(settings, self._statistics)
         self.port: int | None = None
-        self._stage, self._writer, self._checkpoints = stage, writer, checkpoints
+        self._writer, self._checkpoints = StatusWriter(stage, writer), checkpoints
         self._game = settings.part(GameSpec)
         self._history = stage.history_writer(writer, settings.game)
         self._status_timer, self._progress_timer = Timer(0), Timer(STATUS_SECONDS)
@@ -44,8 +45,13 @@ class Reporter:
             self._note_progress()
         if self._status_timer.is_due:
             own = {"evaluating": evaluating, "collapses_in_a_row": collapses_in_a_row}
-            self._write_status(self._status_now().revised(**own))
+            self.status = self._status_now().revised(**own)
+            self._writer.publish(self.status)
             self._status_timer = Timer(STATUS_SECONDS)
+
+    def want_actors(self, actors: int | None) -> None:
+        self.queue.actors_wanted = actors or 1
+        self.status = self.status.revised(actors_wanted=actors)
 
     def start(self, counters: Counters) -> None:
         self._noted = counters
@@ -58,7 +64,8 @@ class Reporter:
 
     def end(self, ending: Ending) -> None:
         self.flush()
-        self._write_status(self._status_now().ended(*ending))
+        self.status = self._status_now().ended(*ending)
+        self._writer.publish(self.status)
 
     def note(
         self,
@@ -96,11 +103,6 @@ class Reporter:
         self.note("progress", now.counters.steps, values=values)
         self.status = self.status.revised(recent=values)
         self._progress_timer = Timer(progress_interval(now.counters.seconds))
-
-    def _write_status(self, status: Status) -> None:
-        self.status = status
-        self._writer.check()
-        self._stage.report(self._writer, status)
 
     def _status_now(self) -> Status:
         live = {"port": self.port, "actors": self.queue.actors}

@@ -15,6 +15,7 @@ from grpc.aio import ServicerContext
 
 from sc2agent.server import training_pb2 as pb
 from sc2agent.server import wire
+from sc2agent.server.credentials import Credentials
 from sc2agent.server.frames import CHUNK_BYTES, Incoming
 from sc2agent.server.listener import Listener
 from sc2agent.server.sessions import LocalSession, ProtocolError, TaskQueue
@@ -24,22 +25,22 @@ log = logging.getLogger(__name__)
 
 
 class Service:
-    def __init__(self, queue: TaskQueue, token: str) -> None:
-        self._queue, self._credentials = queue, wire.credentials(token)
+    def __init__(self, queue: TaskQueue, credentials: Credentials) -> None:
+        self._queue, self._credentials = queue, credentials
 
     def listen(self, host: str, port: int) -> tuple[Listener, int]:
         """Starts serving. Port 0 takes a free one, which is returned."""
         methods = {wire.METHOD: grpc.stream_stream_rpc_method_handler(self._train)}
         handler = grpc.method_handlers_generic_handler(wire.SERVICE, methods)
-        listener = Listener(handler, f"{host}:{port}")
+        listener = Listener(handler, f"{host}:{port}", self._credentials)
         return listener, listener.port
 
     async def _train(self, _: object, stream: ServicerContext) -> None:
         """Is cancelled if the stream breaks."""
-        key, expected = self._credentials
+        key, expected = self._credentials.header
         shown = dict(stream.invocation_metadata()).get(key, "")
         if not hmac.compare_digest(shown.encode(), expected.encode()):
-            await stream.abort(grpc.StatusCode.UNAUTHENTICATED, "That is not this run's token.")
+            await stream.abort(grpc.StatusCode.UNAUTHENTICATED, "That is not this fleet's token.")
         try:
             await self._host(stream)
         except ProtocolError as error:

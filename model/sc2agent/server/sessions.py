@@ -59,6 +59,7 @@ class TaskQueue:
     def __init__(self, settings: StageSettings, statistics: Statistics) -> None:
         self.settings, self.statistics = settings, statistics
         self.store: ParameterStore | None = None
+        self.actors_wanted = settings.actors or 1
         self.stage_has_ended = False
         self._changed = threading.Condition()
         self._sessions: set[LocalSession] = set()
@@ -195,7 +196,8 @@ class LocalSession:
 
     def _with_own_epsilon(self, version: PolicyVersion) -> PolicyVersion:
         stage, hyper = self._queue.settings, version.packed.hyperparameters
-        epsilon = actor_epsilon(hyper.epsilon, stage.epsilon_spread, self._index, stage.actors or 1)
+        actors = self._queue.actors_wanted
+        epsilon = actor_epsilon(hyper.epsilon, stage.epsilon_spread, self._index, actors)
         if epsilon == hyper.epsilon:
             return version
         own = hyper.model_copy(update={"epsilon": epsilon})

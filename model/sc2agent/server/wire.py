@@ -38,10 +38,6 @@ OPTIONS = [
 ]
 
 
-def credentials(token: str) -> tuple[str, str]:
-    return "authorization", f"Bearer {token}"
-
-
 def hello(stage: str, index: int, layout: Layout) -> Iterator[bytes]:
     shapes = {name: pb.Shape(sides=shape) for name, shape in layout.shapes.items()}
     return frames(pb.Result(hello=pb.Hello(stage=stage, index=index, shapes=shapes)))

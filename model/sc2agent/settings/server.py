@@ -87,6 +87,7 @@ class SavingSpec(Frozen):
     """When checkpoints are written, and how many stay."""
 
     checkpoint_seconds: float = Field(30.0, ge=0.1, le=86_400)
-    """The time between checkpoints, and so the most training that a crash can lose."""
+    """The time between checkpoints, and so the most training that a crash can lose. In a
+    bucket the default is at least 120."""
     keep_checkpoints: Count = Field(3, ge=1, le=10_000)
     """How many of the newest checkpoints stay, besides the first, the best and the pinned."""

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from sc2agent.errors import BadInputError
+from sc2agent.storage.bucket import SERVICES, Bucket
 from sc2agent.storage.folder import Folder
 from sc2agent.storage.protocol import DamagedError, MissingError, Storage, StorageError
 from sc2agent.storage.records import Record, Versioned, read_record, write_record
@@ -24,19 +25,19 @@ __all__ = [
     "write_record",
 ]
 
-#: A folder, or gs://BUCKET/PREFIX.
+#: A folder, gs://BUCKET/PREFIX or s3://BUCKET/PREFIX.
 Location = str | os.PathLike[str]
 
 
 def open_storage(location: Location) -> Storage:
     """The storage at a location, which need not exist yet."""
     location = os.fspath(location)
-    if location.lower().startswith("gs://"):
-        from sc2agent.storage.bucket import Bucket  # Google's client is slow to load.
-
+    if location.lower().startswith(tuple(f"{scheme}://" for scheme in SERVICES)):
         return Bucket.parse(location)
-    if "://" in location or not location or re.match(r"gs:/?\w", location, re.IGNORECASE):
-        raise BadInputError(f"{location!r} is neither a folder's path nor gs://BUCKET/PREFIX.")
+    if "://" in location or not location or re.match(r"(gs|s3):/?\w", location, re.IGNORECASE):
+        raise BadInputError(
+            f"{location!r} is neither a folder's path nor gs://BUCKET/PREFIX or s3://BUCKET/PREFIX."
+        )
     return Folder(local_path(location).resolve())
 
 

@@ -1,167 +1,156 @@
-"""Storage under a prefix of a Google Cloud Storage bucket."""
+"""Storage under a prefix of a bucket. `gcs.py` and `s3.py` have what differs between services."""
 
-import base64
-import functools
 import io
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Any
-
-import google_crc32c
-from google.api_core import exceptions, page_iterator
-from google.auth.exceptions import GoogleAuthError
-from google.cloud import storage
-from google.cloud.storage.exceptions import DataCorruption, InvalidResponse
-from google.cloud.storage.retry import DEFAULT_RETRY
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from importlib import import_module
+from typing import Any, NamedTuple, Protocol, Self
 
 from sc2agent.errors import BadInputError
 from sc2agent.storage.protocol import MOST_BYTES, MissingError, StorageError, TooLargeError
 
-RETRY = DEFAULT_RETRY.with_delay(initial=0.5, maximum=8).with_timeout(60)
-# With the client's own minute, one stalled renewal would get no retry, and would cost a lock.
+SERVICES = {"gs": "sc2agent.storage.gcs", "s3": "sc2agent.storage.s3"}
+# With a client's own minute, one stalled renewal would get no retry, and would cost a lock.
 REQUEST_SECONDS = 10.0
-SLOWEST_BYTES_PER_SECOND = 1e6
 PAGE_SIZE = 1000
-_FAILURES = (exceptions.GoogleAPIError, DataCorruption, InvalidResponse, OSError)
+MOST_RIVALS = 10  # That may rewrite an object while one write waits for its turn.
 
 
 class RefusedError(StorageError, BadInputError):
     """The bucket is missing or closed to us, which only the user can mend."""
 
 
-@functools.cache
-def _client() -> storage.Client:
-    return storage.Client(project=None)  # Working with objects needs no project.
+class Stat(NamedTuple):
+    size: int
+    version: str  # GCS's generation, or S3's ETag.
+    mark: str | None  # What its writer gave to `put`.
+
+
+class Service(Protocol):
+    """A module with one service's calls. An object is given by its bucket and its full name."""
+
+    def explaining(self, bucket: str, cannot: str) -> AbstractContextManager[None]:
+        """Turns each failure of the calls below into a StorageError that begins with `cannot`."""
+
+    def get(self, bucket: str, name: str, into: io.BytesIO) -> bool:
+        """Returns whether the object exists."""
+
+    def stat(self, bucket: str, name: str) -> Stat | None: ...
+
+    def put(self, bucket: str, name: str, data: bytes, over: str | None, mark: str) -> str | None:
+        """Writes only over that version, or over nothing. Returns the new version if it did."""
+
+    def listing(self, bucket: str, prefix: str, *, is_deep: bool) -> list[str]:
+        """Full names. Unless it is deep, one that ends with `/` stands for all that is under it."""
+
+    def copy(self, bucket: str, name: str, to: str) -> None: ...
+
+    def delete(self, bucket: str, names: Sequence[str]) -> None: ...
+
+    def check_conditions(self, bucket: str, scratch: str) -> None:
+        """Raises RefusedError if `put` would write whatever is there."""
 
 
 @dataclass(frozen=True)
 class Bucket:
     """An upload appears whole or not at all, and checksums are verified both ways."""
 
+    scheme: str
     name: str
     prefix: str = ""
     poll_seconds: float = 1.0
+    quiet_seconds: float = 30.0
 
     @classmethod
-    def parse(cls, location: str) -> "Bucket":
-        name, *parts = location[len("gs://") :].split("/")
+    def parse(cls, location: str) -> Self:
+        scheme, _, rest = location.partition("://")
+        scheme, (name, *parts) = scheme.lower(), rest.split("/")
         if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]", name):
             raise BadInputError(
                 f"{location}: a bucket's name has at least 3 small letters, digits, '-', '_' "
-                "and '.', as in gs://my-bucket/my-run."
+                f"and '.', as in {scheme}://my-bucket/my-run."
             )
         is_printable = re.sub("[\u200c\u200d]", "", location).isprintable()  # Joiners are spelling.
         if {".", ".."} & set(parts) or not is_printable:
             raise BadInputError(f"{location!r}: '.', '..' and control characters can't be used.")
-        return cls(name, _join(*parts))
+        return cls(scheme, name, _join(*parts))
 
     @property
     def location(self) -> str:
-        return "gs://" + _join(self.name, self.prefix)
+        return f"{self.scheme}://{_join(self.name, self.prefix)}"
 
-    def at(self, prefix: str) -> "Bucket":
-        return Bucket(self.name, _join(self.prefix, prefix))
+    def at(self, prefix: str) -> Self:
+        return replace(self, prefix=_join(self.prefix, prefix))
 
     def read(self, key: str, most_bytes: int = MOST_BYTES) -> bytes:
-        with self._doing("read", key), _Download(self.at(key).location, most_bytes) as download:
-            try:
-                self._blob(key).download_to_file(download, retry=RETRY, timeout=REQUEST_SECONDS)
-                return download.getvalue()
-            except exceptions.NotFound:
-                raise MissingError(f"{self.at(key).location} does not exist.") from None
+        location = self.at(key).location
+        with self._doing("read", key) as (service, name), _Download(location, most_bytes) as data:
+            if not service.get(self.name, name, data):
+                raise MissingError(f"{location} does not exist.")
+            return data.getvalue()
 
     def size(self, key: str) -> int:
-        with self._doing("read", key):
-            blob = self._blob(key)
-            try:
-                blob.reload(retry=RETRY, timeout=REQUEST_SECONDS)
-            except exceptions.NotFound:
-                raise MissingError(f"{self.at(key).location} does not exist.") from None
-        return int(blob.size)
+        with self._doing("read", key) as (service, name):
+            if found := service.stat(self.name, name):
+                return found.size
+        raise MissingError(f"{self.at(key).location} does not exist.")
 
     def write(self, key: str, data: bytes) -> None:
-        with self._doing("write", key):
-            _upload(self._blob(key), data)
+        """Names the version that it replaces, or an upload that had timed out might land later."""
+        location = self.at(key).location
+        with self._doing("write", key) as (service, name):
+            seen = _last_seen(location)
+            for _ in range(MOST_RIVALS):
+                if written := service.put(self.name, name, data, seen.version, mark=""):
+                    seen.version = written
+                    return
+                found = service.stat(self.name, name)
+                seen.version = found.version if found else None
+        raise StorageError(f"Can't write {location}: others keep rewriting it.")
 
     def create(self, key: str, data: bytes, *, private: bool = False) -> bool:
         """Nothing is more private than the bucket, whose policy covers all its objects."""
-        with self._doing("write", key):
-            blob, mark = self._blob(key), {"creation": secrets.token_hex(8)}
-            blob.metadata = mark
-            try:
-                _upload(blob, data, if_generation_match=0)
-            except exceptions.PreconditionFailed:
-                # If the answer to our upload was lost, its retry has run into our own object.
-                found = blob.bucket.get_blob(blob.name, retry=RETRY, timeout=REQUEST_SECONDS)
-                return found is not None and found.metadata == mark
-        return True
+        with self._doing("write", key) as (service, name):
+            mark = secrets.token_hex(8)
+            service.check_conditions(self.name, f"{name}.check-{mark}")
+            if written := service.put(self.name, name, data, None, mark):
+                _last_seen(self.at(key).location).version = written
+                return True
+            # If the answer to our upload was lost, its retry has run into our own object.
+            found = service.stat(self.name, name)
+            return found is not None and found.mark == mark
 
     def names(self, prefix: str = "") -> list[str]:
-        with self._doing("list", prefix):
-            listing = self._list(prefix, delimiter="/")
-            objects = [blob.name for blob in listing]  # Reading the pages fills `prefixes`.
-        start = len(self._below(prefix))
-        # Google's console makes an empty object to stand for a folder. Its name here is "".
-        return sorted({name[start:].rstrip("/") for name in (*objects, *listing.prefixes)} - {""})
+        with self._doing("list", prefix) as (service, name):
+            found = service.listing(self.name, _below(name), is_deep=False)
+        # A cloud's console makes an empty object to stand for a folder. Its name here is "".
+        return sorted({each.removeprefix(_below(name)).rstrip("/") for each in found} - {""})
 
     def move(self, key: str, to: str) -> None:
-        """GCS has no move. It copies within a bucket without a download."""
-        source, target = _join(self.prefix, key), _join(self.prefix, to)
-        with self._doing("move", key):
-            for blob in (self._blob(key), *self._list(key)):
-                name = target + blob.name.removeprefix(source)
-                with suppress(exceptions.NotFound):
-                    blob.bucket.copy_blob(
-                        blob, blob.bucket, name, retry=RETRY, timeout=REQUEST_SECONDS
-                    )
-                    blob.delete(retry=RETRY, timeout=REQUEST_SECONDS)
+        """A bucket has no move. It copies without a download."""
+        with self._doing("move", key) as (service, name):
+            for each in self._all_at(service, name):
+                service.copy(self.name, each, _join(self.prefix, to) + each.removeprefix(name))
+                service.delete(self.name, [each])
 
     def delete(self, key: str) -> None:
-        with self._doing("delete", key):
-            itself = [self._blob(key)] if _join(self.prefix, key) else []
-            for blob in (*itself, *self._list(key)):
-                with suppress(exceptions.NotFound):
-                    blob.delete(retry=RETRY, timeout=REQUEST_SECONDS)
+        with self._doing("delete", key) as (service, name):
+            service.delete(self.name, self._all_at(service, name))
 
-    def _blob(self, key: str) -> storage.Blob:
-        return _client().bucket(self.name).blob(_join(self.prefix, key))
-
-    def _below(self, key: str) -> str:
-        return f"{_join(self.prefix, key)}/".lstrip("/")
-
-    def _list(self, key: str, delimiter: str | None = None) -> page_iterator.HTTPIterator:
-        return _client().list_blobs(
-            self.name,
-            prefix=self._below(key),
-            delimiter=delimiter,
-            page_size=PAGE_SIZE,
-            fields="items(name),prefixes,nextPageToken",
-            retry=RETRY,
-            timeout=REQUEST_SECONDS,
-        )
+    def _all_at(self, service: Service, name: str) -> list[str]:
+        """The object of that name, and those under it."""
+        found = service.listing(self.name, name, is_deep=True)
+        return [each for each in found if each == name or each.startswith(_below(name))]
 
     @contextmanager
-    def _doing(self, verb: str, key: str) -> Iterator[None]:
-        cannot = f"Can't {verb} {self.at(key).location}"
-        try:
-            yield
-        except exceptions.NotFound:
-            raise RefusedError(f"{cannot}: there is no bucket {self.name!r}.") from None
-        except (exceptions.Forbidden, exceptions.Unauthorized) as error:
-            raise RefusedError(
-                f"{cannot}: permission denied. Reading a run takes roles/storage.objectViewer "
-                f"on the bucket, and training roles/storage.objectUser. {_said(error)}"
-            ) from None
-        except GoogleAuthError as error:  # May pass: a new pod's identity takes some seconds.
-            raise StorageError(
-                f"{cannot}: no Google credentials. Run `gcloud auth application-default login`, "
-                f"or in a pod set up Workload Identity. {_said(error)}"
-            ) from None
-        except _FAILURES as error:
-            raise StorageError(f"{cannot}: {_said(error)}") from error
+    def _doing(self, verb: str, key: str) -> Iterator[tuple[Service, str]]:
+        service: Any = import_module(SERVICES[self.scheme])  # Each client is slow to load.
+        with service.explaining(self.name, f"Can't {verb} {self.at(key).location}"):
+            yield service, _join(self.prefix, key)
 
 
 class _Download(io.BytesIO):
@@ -177,23 +166,24 @@ class _Download(io.BytesIO):
         return super().write(chunk)
 
 
-def _upload(blob: storage.Blob, data: bytes, if_generation_match: int | None = None) -> None:
-    blob.cache_control = "no-store"  # Or a public bucket would serve an hour-old status.
-    # Given the checksum beforehand, GCS refuses a damaged upload of any size and keeps the old.
-    checksum = base64.b64encode(google_crc32c.Checksum(data).digest()).decode()
-    blob.upload_from_string(
-        data,
-        "application/octet-stream",
-        if_generation_match=if_generation_match,
-        crc32c_checksum_value=checksum,
-        retry=RETRY,
-        timeout=REQUEST_SECONDS + len(data) / SLOWEST_BYTES_PER_SECOND,
-    )
+@dataclass
+class _Seen:
+    version: str | None = None
+
+
+@lru_cache(4096)
+def _last_seen(location: str) -> _Seen:
+    """What this process knows of an object. It spares a rewrite the look at what is there."""
+    return _Seen()
+
+
+def in_one_line(error: Exception) -> str:
+    return " ".join(str(error).split())
 
 
 def _join(*parts: str) -> str:
     return "/".join(part for part in parts if part)
 
 
-def _said(error: Exception) -> str:
-    return " ".join(str(error).split())
+def _below(name: str) -> str:
+    return f"{name}/".lstrip("/")

@@ -20,6 +20,7 @@ class Folder:
 
     path: Path
     poll_seconds: float = 0.1
+    quiet_seconds: float = 0.1
 
     @property
     def location(self) -> str:

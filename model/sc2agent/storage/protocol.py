@@ -33,7 +33,11 @@ class Storage(Protocol):
 
     @property
     def poll_seconds(self) -> float:
-        """How long to wait between two looks for a change."""
+        """How long to wait between two looks for a change that is expected."""
+
+    @property
+    def quiet_seconds(self) -> float:
+        """The same while none is. A bucket charges for each look."""
 
     def at(self, prefix: str) -> "Storage":
         """The part of this storage under a prefix."""

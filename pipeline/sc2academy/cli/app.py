@@ -15,6 +15,7 @@ from sc2academy.cli.listing import list_all
 from sc2academy.cli.logs import logs
 from sc2academy.cli.pull import pull
 from sc2academy.cli.report import report
+from sc2academy.cli.scale import scale
 from sc2academy.cli.status import status
 from sc2academy.cli.stop import stop
 from sc2academy.cli.study import study
@@ -34,6 +35,7 @@ app.command()(study)
 app.command("list")(list_all)
 app.command()(status)
 app.command()(logs)
+app.command()(scale)
 app.command()(stop)
 app.command("eval")(evaluate)
 app.command()(watch)

@@ -36,7 +36,9 @@ def stored(location: str) -> Subject:
         return [PRETRAINED + pretrained_name(location)]
     storage = open_storage(location)
     above = storage.location.rpartition("/")[0]
-    identity = Run(location).identity() or (above not in ("", "gs:/") and Run(above).identity())
+    identity = Run(location).identity() or (
+        above not in ("", "gs:/", "s3:/") and Run(above).identity()
+    )
     return [storage.path if isinstance(storage, Folder) else storage.location, identity or ""]
 
 

@@ -3,34 +3,67 @@
 import platform
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from importlib.metadata import version
-from typing import Literal
+from typing import Annotated
 
 import psutil
 import typer
 
-from sc2academy.terminal import console
+from sc2academy.cli import training_options as shared
+from sc2academy.terminal import Finding, console
+from sc2academy.training import TrainingOptions
 from sc2agent.cpus import usable_cpus
-from sc2agent.errors import AcademyError
+from sc2agent.errors import AcademyError, BadInputError
+from sc2agent.runs import Run
 from sc2agent.settings import GameSpec
 from sc2sim.catalog import MAPS
-
-Finding = tuple[Literal["ok", "note", "problem"], str]
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "red"}
 
 
-def doctor() -> None:
-    """Check StarCraft II, its version and its maps, and say how to get what is missing."""
+def doctor(
+    fleet: shared.FleetOption = "local",
+    out: Annotated[
+        str | None, typer.Option(metavar="RUN", help="Where the pods must be able to write.")
+    ] = None,
+    actors: shared.ActorsOption = None,
+    image: shared.ImageOption = None,
+    namespace: shared.NamespaceOption = None,
+    pods: shared.PodsOption = None,
+) -> None:
+    """Check StarCraft II and its maps or, with --fleet kubernetes, a cluster before a run."""
+    options = TrainingOptions(fleet=fleet, image=image, namespace=namespace, pods=pods)
+    if options.is_local:
+        if out or actors:
+            raise BadInputError("--out and --actors go with --fleet kubernetes.")
+        return _show(_examine(), "`--game starcraft`", " The simulator needs none of that.")
+    if out is None:
+        raise BadInputError("Missing option '--out': where the run is to be kept.")
+    from sc2academy.fleets.kubernetes.preflight import examine  # Its client is slow to load.
+
+    tell = partial(console(stderr=True).print, style="dim", soft_wrap=True)
+    findings = examine(Run(out).location, options.pod_settings, actors, tell)
+    return _show(findings, "`--fleet kubernetes`")
+
+
+def _show(findings: Iterator[Finding], subject: str, comfort: str = "") -> None:
     out, is_ready = console(), True
-    for verdict, text in _examine():
+    for verdict, text in _until_error(findings):
         out.print(f"{verdict:<8}", style=_STYLES[verdict], end="")
         out.print(text.replace("\n", "\n      "), soft_wrap=True)  # A link stays in one piece.
         is_ready &= verdict != "problem"
     if not is_ready:
-        out.print("\n`--game starcraft` is not ready. The simulator needs none of that.")
+        out.print(f"\n{subject} is not ready.{comfort}")
         raise typer.Exit(1)
-    out.print("\nReady for `--game starcraft`.")
+    out.print(f"\nReady for {subject}.")
+
+
+def _until_error(findings: Iterator[Finding]) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except AcademyError as error:
+        yield "problem", str(error)
 
 
 def _examine() -> Iterator[Finding]:
@@ -39,20 +72,17 @@ def _examine() -> Iterator[Finding]:
     gigabytes = psutil.virtual_memory().total / 2**30
     yield "ok", f"Python {platform.python_version()}, pysc2 {version('pysc2')}"
     yield "ok", f"{usable_cpus()} CPUs, {gigabytes:.0f} GiB of memory"
-    try:
-        installation = find_installation()
-        yield "ok", f"{installation.name}, build {installation.build}, is in {installation.folder}"
-        found = [name for name in MAPS if installation.has_map(name)]
-        if found:
-            yield "ok", f"Maps: {', '.join(found)}"
-        missing = {name: installation.how_to_get(name) for name in MAPS if name not in found}
-        for remedy in dict.fromkeys(missing.values()):
-            names = ", ".join(name for name in missing if missing[name] == remedy)
-            yield "problem", f"Missing: {names}. {remedy}"
-        if found:
-            yield from _try_out(found[0])
-    except AcademyError as error:
-        yield "problem", str(error)
+    installation = find_installation()
+    yield "ok", f"{installation.name}, build {installation.build}, is in {installation.folder}"
+    found = [name for name in MAPS if installation.has_map(name)]
+    if found:
+        yield "ok", f"Maps: {', '.join(found)}"
+    missing = {name: installation.how_to_get(name) for name in MAPS if name not in found}
+    for remedy in dict.fromkeys(missing.values()):
+        names = ", ".join(name for name in missing if missing[name] == remedy)
+        yield "problem", f"Missing: {names}. {remedy}"
+    if found:
+        yield from _try_out(found[0])
 
 
 def _try_out(map_name: str) -> Iterator[Finding]:

@@ -24,7 +24,9 @@ from sc2sim.scenarios import map_names
 def list_all(
     folder: Annotated[
         str | None,
-        typer.Argument(metavar="[FOLDER]", help="List only the runs there, or in a gs:// prefix."),
+        typer.Argument(
+            metavar="[FOLDER]", help="List only the runs there, or in a bucket's prefix."
+        ),
     ] = None,
 ) -> None:
     """List what is built in, and the runs and studies in ./runs."""

@@ -20,6 +20,7 @@ def completing(names: Collection[str]) -> Callable[[str], list[str]]:
     return complete
 
 
+LOCATIONS = "A folder, gs://BUCKET/PREFIX or s3://BUCKET/PREFIX."
 CurriculumArgument = Annotated[
     str,
     typer.Argument(
@@ -28,7 +29,7 @@ CurriculumArgument = Annotated[
         autocompletion=completing(shipped_names()),
     ),
 ]
-RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A folder or gs://BUCKET/PREFIX.")]
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help=LOCATIONS)]
 ImportOption = Annotated[
     list[str] | None,
     typer.Option(

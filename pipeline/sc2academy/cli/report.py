@@ -14,7 +14,9 @@ from sc2academy.terminal import console
 def report(
     runs: Annotated[
         list[str],
-        typer.Argument(metavar="RUN...", help="Folders or gs:// locations. Several are overlaid."),
+        typer.Argument(
+            metavar="RUN...", help="Folders, or places in buckets. Several are overlaid."
+        ),
     ],
     to: Annotated[
         Path, typer.Option(metavar="FILE.html", help="Or FILE.svg, for the learning curves alone.")

@@ -18,7 +18,7 @@ def stop(run: RunArgument) -> None:
         runs = [Run(top.storage.at(trial.folder).location) for trial in study.trials]
     else:
         runs, _ = [top], top.plan()
-    asked, patience = [each for each in runs if each.ask_to_stop()], Timer(PATIENCE_SECONDS)
+    asked, patience = [each for each in runs if each.ask(stop=True)], Timer(PATIENCE_SECONDS)
     while any(map(_is_training, asked)):
         if patience.is_due:
             raise AcademyError(f"{top.location} has been asked to stop, and is still training.")

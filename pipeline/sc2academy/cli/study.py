@@ -9,7 +9,7 @@ from rich.table import Table
 
 from sc2academy import launcher
 from sc2academy.cli import training_options as shared
-from sc2academy.cli.options import CurriculumArgument, count_option
+from sc2academy.cli.options import LOCATIONS, CurriculumArgument, count_option
 from sc2academy.curriculum.overrides import parse_setting, parse_variation
 from sc2academy.studies.design import MOST_RUNS
 from sc2academy.terminal import print_whole
@@ -18,7 +18,7 @@ from sc2academy.training import TrainingOptions
 
 def study(
     curriculum: CurriculumArgument,
-    out: Annotated[str, typer.Option(metavar="DIR", help="A folder or gs://BUCKET/PREFIX.")],
+    out: Annotated[str, typer.Option(metavar="DIR", help=LOCATIONS)],
     seeds: Annotated[int, count_option(1, MOST_RUNS, "How many runs each variation gets.")] = 3,
     vary: Annotated[
         list[str] | None,

@@ -10,7 +10,7 @@ import yaml
 
 from sc2academy import launcher
 from sc2academy.cli import training_options as shared
-from sc2academy.cli.options import CurriculumArgument, count_option
+from sc2academy.cli.options import LOCATIONS, CurriculumArgument, count_option
 from sc2academy.cli.status import print_summary
 from sc2academy.curriculum.effects import why_ignored
 from sc2academy.curriculum.overrides import parse_setting
@@ -29,9 +29,7 @@ from sc2agent.settings.stage import LARGEST_SEED
 def train(
     context: typer.Context,
     curriculum: CurriculumArgument,
-    out: Annotated[
-        str | None, typer.Option(metavar="RUN", help="A folder or gs://BUCKET/PREFIX.")
-    ] = None,
+    out: Annotated[str | None, typer.Option(metavar="RUN", help=LOCATIONS)] = None,
     settings: shared.SetOption = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the resolved settings, and write nothing.")
@@ -90,7 +88,7 @@ def train(
             fleet_to_be, to_redo = options.open_fleet(), options.stages_to_redo(plan)
             return _print_settings(launcher.preview(plan, run, fleet_to_be, to_redo))
     if out is None:
-        raise BadInputError("Missing option '--out': the folder or gs:// location of the run.")
+        raise BadInputError("Missing option '--out': the run's folder, or its place in a bucket.")
     run = Run(out)
     plan = options.plan(curriculum, run)
     to_redo = options.stages_to_redo(plan)

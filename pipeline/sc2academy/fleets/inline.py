@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sc2academy.fleets.local import LocalFleet
 from sc2academy.fleets.protocol import FleetError, Notify, WorkerGroup
 from sc2academy.fleets.warm_up import warm_up
-from sc2agent.errors import AcademyError
+from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Assignment, Status
 from sc2agent.settings import StageSettings
 
@@ -55,13 +55,17 @@ class InlineWorkers:
         self._failures: list[BaseException] = []
         self._stop = threading.Event()
 
-    def supervise(self, status: Status) -> None:
+    def supervise(self, status: Status) -> bool:
         if not self._threads:
             self._start("server", self._serve)
         for failure in self._failures:
             if isinstance(failure, AcademyError):
                 raise FleetError(str(failure))
             raise failure  # A fault in the code, whose traceback is what this fleet is for.
+        return not self._threads[0].is_alive()
+
+    def scale(self, settings: StageSettings) -> None:
+        raise BadInputError("the inline fleet keeps the actors that it began with.")
 
     def stop(self) -> None:
         self._stop.set()

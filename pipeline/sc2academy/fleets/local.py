@@ -21,8 +21,11 @@ from sc2academy.processes.child import (
 from sc2academy.processes.template import CAN_FORK, Template
 from sc2agent.cpus import usable_cpus
 from sc2agent.errors import BadInputError
+from sc2agent.retry import retrying
 from sc2agent.runs import Assignment, Run, Stage, Status
+from sc2agent.runs.lock import LOCK_SECONDS
 from sc2agent.settings import StageSettings
+from sc2agent.storage import StorageError
 from sc2agent.timer import Timer
 
 MOST_DEATHS_IN_A_ROW = 5
@@ -88,19 +91,23 @@ class LocalFleet:
     def workers(
         self, assignment: Assignment, settings: StageSettings, notify: Notify
     ) -> WorkerGroup:
-        actors = settings.actors or self.default_actors(settings)
-        threads = max(1, self._cpus // (actors * (settings.slots or 1)))
         server: Start = self._servers.fork if self._forks else partial(Child, "sc2agent.server")
         forks = self._forks and _fits_template(settings)
         actor: Start = self._actors.fork if forks else partial(Child, "sc2agent.actor")
         common = assignment.arguments()
-        posts = [
-            _Post(f"actor-{i}", partial(actor, [*common, f"--index={i}", f"--threads={threads}"]))
-            for i in range(actors)
-        ]
-        return LocalWorkers(
-            assignment.stage, _Post("server", partial(server, common)), posts, notify
-        )
+        # Made or mended here, so that all its readers agree.
+        retrying(StorageError, LOCK_SECONDS, notify)(assignment.run.token)
+
+        def actors_for(stage: StageSettings) -> list[_Post]:
+            count = stage.actors or self.default_actors(stage)
+            threads = f"--threads={max(1, self._cpus // (count * (stage.slots or 1)))}"
+            return [
+                _Post(f"actor-{i}", partial(actor, [*common, f"--index={i}", threads]))
+                for i in range(count)
+            ]
+
+        post = _Post("server", partial(server, common))
+        return LocalWorkers(assignment.stage, post, actors_for, settings, notify)
 
 
 def _fits_template(stage: StageSettings) -> bool:
@@ -124,32 +131,54 @@ class _Post:
 
 
 class LocalWorkers:
-    def __init__(self, stage: Stage, server: _Post, actors: list[_Post], notify: Notify) -> None:
-        self._stage, self._server, self._actors, self._notify = stage, server, actors, notify
+    def __init__(
+        self,
+        stage: Stage,
+        server: _Post,
+        actors_for: Callable[[StageSettings], list[_Post]],
+        settings: StageSettings,
+        notify: Notify,
+    ) -> None:
+        self._stage, self._server, self._notify = stage, server, notify
+        self._actors_for, self._actors = actors_for, actors_for(settings)
         self._logs_due = Timer(LOG_SECONDS)
 
-    def supervise(self, status: Status) -> None:
+    def supervise(self, status: Status) -> bool:
         if self._logs_due.is_due:
             self._keep_logs()
+        has_changed = False
         for post in (self._server, *self._actors):
             # What a server did is undone by its death, unless it was saved.
             steps = status.saved_steps if post is self._server else status.counters.steps
             if post.child is None:
                 if time.monotonic() >= post.vacant_until:
                     post.child, post.steps_at_start = post.start(), steps
+                    has_changed = True
             elif post.child.exit_code is not None or post.child.seconds_frozen() > FROZEN_SECONDS:
                 self._on_exit(post, post.child, has_advanced=steps > post.steps_at_start)
+                has_changed = True
+        return has_changed
+
+    def scale(self, settings: StageSettings) -> None:
+        memory.check_machine(settings)
+        wanted = self._actors_for(settings)
+        self._dismiss(self._actors[len(wanted) :])
+        self._actors = self._actors[: len(wanted)] + wanted[len(self._actors) :]
 
     def stop(self) -> None:
-        for post in self._actors:
+        self._dismiss(self._actors)
+        if self._server.child:
+            self._server.child.wait(SAVE_SECONDS)
+            self._reap(self._server, self._server.child)
+
+    def _dismiss(self, actors: list[_Post]) -> None:
+        for post in actors:
             if post.child:
                 post.child.ask_to_stop()
         deadline = time.monotonic() + ACTOR_STOP_SECONDS
-        for post in (*self._actors, self._server):
+        for post in actors:
             if post.child:
-                post.child.wait(
-                    SAVE_SECONDS if post is self._server else deadline - time.monotonic()
-                )
+                post.child.wait(deadline - time.monotonic())
                 self._reap(post, post.child)
 
     def _keep_logs(self) -> None:

@@ -33,8 +33,14 @@ def check_importable(stage: StageSettings) -> None:
 class WorkerGroup(Protocol):
     """One stage's server and actors."""
 
-    def supervise(self, status: Status) -> None:
-        """Starts whatever is not running. Is called often, so must not block. Raises FleetError."""
+    def supervise(self, status: Status) -> bool:
+        """Starts whatever is not running. Is called often, so must not block. Raises FleetError.
+
+        Returns whether a process has come or gone, in which case the run may have news.
+        """
+
+    def scale(self, settings: StageSettings) -> None:
+        """Goes to `settings.actors`, with the same server. Raises BadInputError if it can't."""
 
     def stop(self) -> None:
         """Called once the lease is released. Lets the server save, and leaves nothing running."""

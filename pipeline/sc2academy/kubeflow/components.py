@@ -34,6 +34,13 @@ def plan(
     actor_node_selector: dict,
     server_tolerations: list,
     actor_tolerations: list,
+    server_affinity: dict,
+    actor_affinity: dict,
+    server_priority_class: str,
+    actor_priority_class: str,
+    server_annotations: dict,
+    actor_annotations: dict,
+    labels: dict,
     env: dict,
     startup_timeout: int,
 ) -> str:

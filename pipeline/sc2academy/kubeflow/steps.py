@@ -4,14 +4,18 @@ The steps of one pipeline run hold the run's lock together, and keep it through 
 them. So a second submission can't slip in between two stages.
 """
 
+import functools
+import logging
+import math
 import os
 import re
 import shlex
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from kfp import dsl
 from pydantic import BaseModel
@@ -27,12 +31,48 @@ from sc2academy.kubeflow import artifacts
 from sc2academy.launcher.revision import NeedsRedoError
 from sc2academy.progress import Progress
 from sc2academy.publishing import EXTENT_VARIABLE, publish
+from sc2agent import logs
 from sc2agent.errors import AcademyError, BadInputError, exiting_on_error
-from sc2agent.retry import retrying
 from sc2agent.runs import Plan, Run
+from sc2agent.storage import StorageError
 from sc2sim.reading.names import fold, match
 
 HANDOVER_SECONDS = 600  # How long the run stays ours while the next step's pod starts.
+OUTAGE_SECONDS, STAGE_OUTAGE_SECONDS = 120, 3600
+PAUSE_SECONDS = 10
+
+Result = TypeVar("Result")
+log = logging.getLogger(__name__)
+
+
+def _step(outage_seconds: float) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Sits out what may pass, since Kubeflow 2.17 retries no step that exits with an error."""
+
+    def decorate(work: Callable[..., Result]) -> Callable[..., Result]:
+        @functools.wraps(work)
+        def step(*arguments: Any, **keywords: Any) -> Result:
+            logs.set_up()
+            with exiting_on_error():
+                return _sit_out(functools.partial(work, *arguments, **keywords), outage_seconds)
+
+        return step
+
+    return decorate
+
+
+def _sit_out(work: Callable[[], Result], seconds: float) -> Result:
+    """Failures that are further apart than `seconds` are different outages."""
+    began = last = -math.inf
+    while True:
+        try:
+            return work()
+        except (StorageError, OutageError) as error:
+            now = time.monotonic()
+            began, last = (now if now - last > seconds else began), now
+            if isinstance(error, BadInputError) or now - began >= seconds:
+                raise
+            log.warning("%s Trying again.", error)
+            time.sleep(PAUSE_SECONDS)
 
 
 class Launch(BaseModel):
@@ -48,7 +88,7 @@ class Launch(BaseModel):
         return open_fleet(self.fleet, self.pods, _labels(self.pipeline_run))
 
 
-@exiting_on_error()
+@_step(OUTAGE_SECONDS)
 def plan(
     *,
     curriculum: str,
@@ -64,6 +104,7 @@ def plan(
     **pod_parameters: Any,
 ) -> str:
     """Refuses what would fail later, or makes the curriculum the run's plan."""
+    logs.label(run=out)
     try:
         fleet = match(fleet, FLEETS, "fleet")
     except ValueError as error:
@@ -71,6 +112,7 @@ def plan(
     options = {"game": game or None, "actors": actors or None, "seed": None if seed == -1 else seed}
     options["use_teachers"] = None if use_teachers else False
     pods, run = PodSettings.model_validate_json(fixed_settings).updated(pod_parameters), Run(out)
+    pods.check_for_pipeline()
     wanted = scale_budgets(_read_curriculum(curriculum, options, run.find_plan()), budget_scale)
     launch = Launch(
         pipeline_run=pipeline_run, out=run.location, fleet=fleet, pods=pods, modules=wanted.modules
@@ -89,7 +131,7 @@ def plan(
     return naming.literal_json(launch.model_dump_json())
 
 
-@exiting_on_error()
+@_step(STAGE_OUTAGE_SECONDS)
 def stage(
     launch_json: str,
     name: str,
@@ -100,6 +142,7 @@ def stage(
 ) -> None:
     """Trains one stage, unless that has been done, and publishes its best checkpoint."""
     launch = Launch.model_validate_json(launch_json)
+    logs.label(run=launch.out, stage=name)
     run, fleet = Run(launch.out), launch.open_fleet()
     is_local = launch.fleet != "kubernetes"
     with _our_turn(run, launch.pipeline_run), Progress(run.plan(), is_local=is_local) as progress:
@@ -126,25 +169,23 @@ def stage(
         artifacts.publish_summary(run, settings, status, summary)
 
 
-@exiting_on_error()
+@_step(OUTAGE_SECONDS)
 def report(launch_json: str, artifact: dsl.HTML) -> None:
     """Writes the run's report, as `train` does at its end, and shows it in Kubeflow's UI."""
     launch = Launch.model_validate_json(launch_json)
     is_full = fold(os.environ.get(EXTENT_VARIABLE) or "full") == "full"
-    page = publish(Run(launch.out), print, animations=is_full, modules=launch.modules)
+    page = publish(Run(launch.out), log.info, animations=is_full, modules=launch.modules)
     path = Path(artifact.path)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(page or b"<p>There is no report. This step's log says why.</p>")
 
 
-@exiting_on_error()
+@_step(OUTAGE_SECONDS)
 def clean_up(pipeline_run: str, out: str, fleet: str, namespace: str) -> None:
     """Deletes what this pipeline run has left, and nothing of another's, and frees the run."""
     if fold(fleet) == "kubernetes":
-        deleted = retrying(OutageError, 120)(
-            lambda: delete_all(Api(namespace), _labels(pipeline_run))
-        )
-        print(f"Jobs and Services that were left, and are now deleted: {deleted}.")
+        deleted = delete_all(Api(namespace), _labels(pipeline_run))
+        log.info("Jobs that were left, and are now deleted: %d.", deleted)
     lock, party = Run(out).lock, _party(pipeline_run)
     claim = lock.latest()
     if claim and claim.party == party:

@@ -15,15 +15,15 @@ from sc2academy.launcher.population_reporter import PopulationReporter, combined
 from sc2academy.population.evolution import drop_player, record_outcome
 from sc2academy.population.scheduler import init_population, next_job
 from sc2academy.population.standings import whose_score
-from sc2agent.checkpoints import CheckpointStore, Counters
+from sc2agent.checkpoints import Checkpoint, Counters
 from sc2agent.checkpoints.store import CHECKPOINTS, SLOT
 from sc2agent.runs import Assignment, Ending, Run, Status, ending_of
 from sc2agent.runs.population import START, Population
-from sc2agent.runs.status import STATUS_SECONDS
-from sc2agent.runs.turns import POPULATION, Turn
+from sc2agent.runs.status import LAUNCHER_STOPPED, STATUS_SECONDS
+from sc2agent.runs.turns import POPULATION, Outcome, Turn
 from sc2agent.settings import StageSettings
 from sc2agent.storage import DamagedError, StorageError
-from sc2agent.timer import Timer
+from sc2agent.timer import Backoff, Timer
 
 
 class Slot:
@@ -50,18 +50,40 @@ class Slot:
             assignment, settings, lambda text: notify(f"{self.name}: {text}")
         )
         self.status = Status()
-        self._turn = self.stage.turn()
+        self._turn, self._assigned_at = self.stage.turn(), time.monotonic()
+        self._seconds_by_steps: dict[int, float] = {}  # How long the last such turn took.
+        self._status_timer = Backoff(run.storage.poll_seconds, run.storage.quiet_seconds)
+        self._outcome_timer = Timer(0)
 
     def supervise(self) -> None:
-        self.status = status = self.stage.reported_status()
-        if status.lease == self._lease.epoch and status.state == "failed":
-            raise FleetError(f"{self.name}: {status.reason}")
-        self.workers.supervise(status)
+        if self._status_timer.is_due:
+            self.status = status = self.stage.reported_status()
+            if status.lease == self._lease.epoch and status.state == "failed":
+                raise FleetError(f"{self.name}: {status.reason}")
+            self._status_timer.wait_longer()
+        if self.workers.supervise(self.status):
+            self._status_timer.hurry()
+
+    def scale(self, settings: StageSettings) -> None:
+        self.workers.scale(settings)
+        self.stage.write_settings(self._lease, settings)
 
     def assign(self, turn: Turn | None) -> None:
         if turn != self._turn:
             self.stage.write_turn(self._lease, turn)
-            self._turn = turn
+            self._turn, self._assigned_at, self._outcome_timer = turn, time.monotonic(), Timer(0)
+
+    def outcome_of(self, turn: Turn) -> Outcome | None:
+        """Looks most often at about the time that the last such turn took."""
+        if not self._outcome_timer.is_due:
+            return None
+        seconds, outcome = time.monotonic() - self._assigned_at, self.stage.outcome()
+        if outcome and outcome.turn == turn.number:
+            self._seconds_by_steps[turn.steps] = seconds
+            return outcome
+        left = 0.8 * self._seconds_by_steps.get(turn.steps, 0) - seconds
+        self._outcome_timer = Timer(min(max(left, -left / 4), self.stage.storage.quiet_seconds))
+        return None
 
     def spent_on(self, turn: Turn) -> Counters:
         mark = self.status.turn
@@ -100,14 +122,21 @@ class PopulationWorkers:
             self._held = held.pop_all()
         self._began = time.monotonic() - self._reporter.status.counters.seconds
         self._population: Population | None = None
+        self._pinned: set[str] | None = None  # The players' checkpoints. None if any may be.
         self._status_timer, self._audit_timer = Timer(0), Timer(0)
 
-    def supervise(self, status: Status) -> None:
+    def supervise(self, status: Status) -> bool:
         try:
             self._tick()
         except StorageError:
             self._population = None  # Reload it: the copy in memory may not have been saved.
             raise
+        return self._reporter.status.state != "running"
+
+    def scale(self, settings: StageSettings) -> None:
+        for slot in self._slots:
+            slot.scale(settings)
+        self._reporter.want_actors(settings)
 
     def stop(self) -> None:
         with self._held:
@@ -119,10 +148,11 @@ class PopulationWorkers:
                 if self._stage.reported_status().state == "running":
                     for slot in self._slots:
                         slot.status = slot.stage.reported_status()
-                    self._report(Ending("interrupted", "its launcher stopped"))
+                    self._report(Ending("interrupted", LAUNCHER_STOPPED))
 
     def _tick(self) -> None:
         if self._reporter.status.state != "running":
+            self._reporter.repeat()
             return
         for slot in self._slots:
             slot.supervise()
@@ -155,13 +185,17 @@ class PopulationWorkers:
     def _unpin_unneeded(self, population: Population) -> None:
         """A slot pins each turn's result. Its next save deletes those that are unpinned here."""
         storage = self._stage.storage
-        needed = {player.checkpoint for player in population.players.values()}
+        needed = {player.checkpoint for player in population.players.values() if player.checkpoint}
         running = {turn.number for turn in population.running.values()}
-        for slot in (name for name in storage.names() if name.startswith(SLOT)):
-            for each in CheckpointStore(storage.at(slot)).all():
-                is_unrecorded = each.manifest.turn and each.manifest.turn.number in running
-                if f"{slot}/{CHECKPOINTS}/{each.name}" not in needed and not is_unrecorded:
+        if self._pinned is None:
+            slots = [f"{name}/{CHECKPOINTS}" for name in storage.names() if name.startswith(SLOT)]
+            self._pinned = {f"{slot}/{name}" for slot in slots for name in storage.names(slot)}
+        for key in self._pinned - needed:
+            with suppress(DamagedError):
+                each = Checkpoint.find(storage.at(key))
+                if each and not (each.manifest.turn and each.manifest.turn.number in running):
                     each.unpin(POPULATION)
+        self._pinned = needed
 
     def _audit(self, population: Population) -> bool:
         """Now and then, verifies the weights that are in use. A slot can't go on without them."""
@@ -180,7 +214,9 @@ class PopulationWorkers:
         for name, damage in lost.items():
             self._notify(f"{self._settings.name}: going on without {name}. {damage}")
             drop_player(population, self._settings, name)
-        self._audit_timer = Timer(self._settings.checkpoint_seconds)
+            self._pinned = None
+        least = 10 * self._stage.storage.quiet_seconds  # From a bucket, it downloads them all.
+        self._audit_timer = Timer(max(self._settings.checkpoint_seconds, least))
         return bool(lost)
 
     def _load(self) -> Population | None:
@@ -195,8 +231,9 @@ class PopulationWorkers:
     def _collect(self, population: Population) -> bool:
         before = len(population.running)
         for index, slot in enumerate(self._slots):
-            turn, outcome = population.running.get(index), slot.stage.outcome()
-            if turn and outcome and outcome.turn == turn.number:
+            if (turn := population.running.get(index)) and (outcome := slot.outcome_of(turn)):
+                if self._pinned is not None:
+                    self._pinned.add(outcome.checkpoint)
                 under_way = self._under_way(population)
                 takeover = record_outcome(population, self._settings, index, outcome, under_way)
                 self._reporter.note_outcome(population, turn, outcome)

@@ -13,6 +13,7 @@ from sc2agent.runs import Evaluated, Event, HeldLock, Stage, Status
 from sc2agent.runs.event import EventKind
 from sc2agent.runs.history import progress_interval
 from sc2agent.runs.population import Player, Population
+from sc2agent.runs.stage import StatusWriter
 from sc2agent.runs.turns import Outcome, Turn
 from sc2agent.settings import StageSettings
 from sc2agent.timer import Timer
@@ -23,28 +24,37 @@ _OF_EPISODES = ("score", "score_error", "win_rate")  # Progress values, from tra
 class PopulationReporter:
     def __init__(self, stage: Stage, settings: StageSettings, writer: HeldLock, lease: int) -> None:
         self._stage, self._settings, self._writer = stage, settings, writer
-        wanted = (settings.actors or 1) * (settings.slots or 1)
-        self.status = stage.reported_status().resumed(lease, wanted)
+        self.status = stage.reported_status().resumed(lease, None)
+        self.want_actors(settings)
+        self._statuses = StatusWriter(stage, writer)
         self._history = stage.history_writer(writer, settings.game)
         self._progress_timer, self._is_unflushed = Timer(0), False
         self._published_best: str | None = None
         self._published_index: Index | None = None
         self.note("start", self.status.saved_steps)
 
+    def want_actors(self, settings: StageSettings) -> None:
+        wanted = (settings.actors or 1) * (settings.slots or 1)
+        self.status = self.status.revised(actors_wanted=wanted)
+
     def report(self, status: Status) -> None:
-        self._writer.check()
         if status.state != "running":
             self.note("end", status.counters.steps)
         if self._is_unflushed:
+            self._writer.check()
             self._history.flush()
             self._is_unflushed = False
-        self._stage.report(self._writer, status)
+        self._statuses.publish(status)
         self.status = status
         if self._progress_timer.is_due and status.recent and status.steps_per_second:
             own = {"actors": status.actors, "steps_per_second": status.steps_per_second}
             values = status.recent | status.counters.model_dump(exclude={"steps"}) | own
             self.note("progress", status.counters.steps, values)
             self._progress_timer = Timer(progress_interval(status.counters.seconds))
+
+    def repeat(self) -> None:
+        """For a last status that was damaged before the launcher had read it back."""
+        self._statuses.publish(self.status)
 
     def note(self, kind: EventKind, steps: int, values: dict[str, float] | None = None) -> None:
         self._history.add(Event(kind=kind, time=time.time(), steps=steps, values=values or {}))

@@ -1,5 +1,6 @@
 """Running one stage on a fleet, and all of a curriculum's in turn."""
 
+import math
 import time
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
@@ -20,12 +21,12 @@ from sc2agent.errors import AcademyError, BadInputError
 from sc2agent.runs import Assignment, HeldLock, LockBusyError, Plan, Run, Stage, Status
 from sc2agent.runs.lineage import lost_weights
 from sc2agent.runs.lock import LOCK_SECONDS
-from sc2agent.runs.run import REPLACED
+from sc2agent.runs.run import REPLACED, Request
 from sc2agent.settings import StageSettings, names_a_stage
 from sc2agent.storage import StorageError, write_record
-from sc2agent.timer import Timer
+from sc2agent.timer import Backoff
 
-STOP_POLL_SECONDS = 2
+STARTING_POLL_SECONDS = 5  # The longest wait for a fleet's first word.
 
 
 class StoppedError(AcademyError):
@@ -71,6 +72,7 @@ def train(
 
 def preview(plan: Plan, run: Run, fleet: Fleet, redo: Collection[str] = ()) -> Revision:
     """What `train` would do, or the error that it would give. Writes nothing."""
+    plan = _suited_to_storage(plan, run)
     check(plan, run, fleet)
     if (old := run.find_plan()) is None:
         return Revision(plan, [], list(plan.stages))
@@ -90,6 +92,8 @@ def hold(run: Run, party: str | None = None) -> HeldLock:
             held.release()
             raise
     except StorageError as error:
+        if party and not isinstance(error, BadInputError) and "://" in run.location:
+            raise  # A pipeline's step sits an outage out.
         raise BadInputError(f"A run can't be kept at {run.location}. {error}") from None
     return held
 
@@ -108,9 +112,10 @@ def run_stage(run: Run, settings: StageSettings, fleet: Fleet, listener: Listene
         assignment = Assignment(run.location, settings.name, lease.epoch, settings.modules)
         workers = _workers(assignment, settings, fleet, listener)
         try:
-            return _follow(run, stage, lease, workers, listener)
+            return _Follower(run, settings, lease, workers, listener).follow()
         except FleetError as error:
             fault = error
+            lease.release(fault=str(error))  # So that the server's last metrics tell of it.
         finally:
             lease.release()
             workers.stop()
@@ -127,28 +132,60 @@ def _workers(
     return PopulationWorkers(assignment, settings, fleet, listener.notice)
 
 
-def _follow(
-    run: Run, stage: Stage, lease: HeldLock, workers: WorkerGroup, listener: Listener
-) -> Status:
-    stop_poll = Timer(STOP_POLL_SECONDS)
+class _Follower:
+    """Supervises often, and reads the run only as often as it is likely to have news."""
 
-    def look() -> Status | None:
-        lease.check()
-        if stop_poll.is_due:
-            stop_poll.restart()
-            if run.is_asked_to_stop():
-                raise StoppedError
-        status = stage.reported_status()
-        if status.lease == lease.epoch:  # Anything else is an earlier launch's last word.
-            listener.stage_goes_on(status)
-            if status.state in ("succeeded", "failed"):
-                return status
-        workers.supervise(status)
-        return None
+    def __init__(
+        self,
+        run: Run,
+        settings: StageSettings,
+        lease: HeldLock,
+        workers: WorkerGroup,
+        listener: Listener,
+    ) -> None:
+        self._run, self._settings, self._lease = run, settings, lease
+        self._workers, self._listener = workers, listener
+        self._stage, self._retry = run.stage(settings.name), retrying_storage(listener.notice)
+        self._claim = self._retry(run.lock.latest)
+        self._timer = Backoff(run.storage.poll_seconds, run.storage.quiet_seconds)
+        self._status, self._actors_asked = Status(), settings.actors
 
-    while not (ending := retrying_storage(listener.notice)(look)):
-        time.sleep(stage.storage.poll_seconds)
-    return ending
+    def follow(self) -> Status:
+        while not self._retry(self._has_ended):
+            time.sleep(self._run.storage.poll_seconds)
+        return self._status
+
+    def _has_ended(self) -> bool:
+        if self._timer.is_due:
+            self._lease.check()
+            self._obey(self._run.request_to(self._claim))
+            status = self._status = self._stage.reported_status()
+            is_ours = status.lease == self._lease.epoch  # Else an earlier launch's last word.
+            if is_ours:
+                self._listener.stage_goes_on(status)
+                if status.state in ("succeeded", "failed"):
+                    return True
+            is_training = is_ours and status.steps_per_second
+            self._timer.wait_longer(at_most=math.inf if is_training else STARTING_POLL_SECONDS)
+        if self._workers.supervise(self._status):
+            self._timer.hurry()
+        return False
+
+    def _obey(self, request: Request) -> None:
+        if request.stop:
+            raise StoppedError
+        name = self._settings.name
+        actors = request.actors.get(name, self._actors_asked)
+        if actors != self._actors_asked:
+            settings = self._settings.model_copy(update={"actors": actors})
+            try:
+                self._workers.scale(settings)
+            except BadInputError as error:
+                self._listener.notice(f"{name}: not going to {actors} actors: {error}")
+            else:
+                self._stage.write_settings(self._lease, settings)
+                self._listener.notice(f"{name}: the number of actors is now {actors}")
+            self._actors_asked = actors
 
 
 def _record_failure(stage: Stage, lease: int, fault: FleetError) -> Status:
@@ -167,6 +204,7 @@ def adopt(
 ) -> Revision:
     """Makes the plan the run's, as far as it fits what has been done. Needs the run held."""
     retry, old = retrying_storage(listener.notice), run.find_plan()
+    plan = _suited_to_storage(plan, run)
     revision = Revision(plan.model_copy(update={"redoing": tuple(redo)}), [], list(plan.stages))
     if old:
         revision = revise(run, old, plan, redo)
@@ -185,7 +223,7 @@ def adopt(
     # This write is the commit: from here on the outgoing stages are pending, wherever they lie.
     # An unchanged plan stays as it is stored, with any keys of other versions.
     is_unchanged = old and revision.plan.model_copy(update={"format": old.format}) == old
-    retry(run.ensure_token if is_unchanged else lambda: run.write_plan(revision.plan))
+    retry(run.ensure_identity if is_unchanged else lambda: run.write_plan(revision.plan))
     if revision.plan.outgoing:
         for name, to in revision.plan.outgoing.items():
             _move_aside(run, name, to, retry)
@@ -198,6 +236,18 @@ def close_redo(run: Run) -> None:
     """After this, `--redo` starts over instead of resuming. Needs the run held."""
     if (plan := run.plan()).redoing:
         run.write_plan(plan.model_copy(update={"redoing": ()}))
+
+
+def _suited_to_storage(plan: Plan, run: Run) -> Plan:
+    """In a bucket a checkpoint takes some twenty requests, so by default there are fewer."""
+    stages = []
+    for stage in plan.stages:
+        least = (
+            0 if "checkpoint_seconds" in plan.given[stage.name] else 4 * run.storage.quiet_seconds
+        )
+        seconds = max(stage.checkpoint_seconds, least)
+        stages.append(stage.model_copy(update={"checkpoint_seconds": seconds}))
+    return plan.model_copy(update={"stages": tuple(stages)})
 
 
 def _keep_plan(run: Run, old: Plan, names: Collection[str]) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,10 +12,20 @@ import urllib3
 import yaml
 from kubernetes import client, config
 
+from sc2agent import logs
 from sc2agent.errors import AcademyError, BadInputError
 
 Object = dict[str, Any]
-Kind = Literal["job", "service", "pod"]
+Kind = Literal["job", "service", "pod", "resource_quota"]
+
+#: The verbs that a launcher uses, by resource. Its Role in k8s/ has just these.
+RIGHTS = {
+    "jobs": ("create", "list", "patch", "delete"),
+    "services": ("create", "list"),
+    "secrets": ("create",),
+    "pods": ("create", "list"),
+    "pods/log": ("get",),
+}
 
 REQUEST_SECONDS = 20
 LOG_LINES = 500
@@ -54,6 +65,24 @@ class Api:
         method = self._method("create", body["kind"].lower())
         return json.loads(self._call(method, body=body, dry_run="All" if dry_run else None))
 
+    def create_unless_present(self, body: Object) -> bool:
+        """Returns whether it did."""
+        try:
+            self.create(body)
+        except OutageError as error:
+            if "already exists" not in str(error):
+                raise
+            return False
+        return True
+
+    def may(self, verb: str, resource: str) -> bool:
+        kind, _, part = resource.partition("/")
+        what = {"verb": verb, "resource": kind, "subresource": part, "namespace": self.namespace}
+        what["group"] = "batch" if kind == "jobs" else ""
+        review = client.AuthorizationV1Api(self._client).create_self_subject_access_review
+        answer = self._call(review, body={"spec": {"resourceAttributes": what}})
+        return bool(json.loads(answer)["status"]["allowed"])
+
     def patch_job(self, job: Object, patch: Object) -> None:
         self._unless_gone(self._method("patch", "job"), job, body=patch)
 
@@ -64,9 +93,9 @@ class Api:
     def log(self, pod: Object) -> str:
         """The end of a pod's output, or nothing if it has not run or its node is gone."""
         with suppress(RefusedError, OutageError):
-            method = client.CoreV1Api(self._client).read_namespaced_pod_log
+            method = self._method("read", "pod_log")
             data = self._call(method, name=pod["metadata"]["name"], tail_lines=LOG_LINES)
-            return data.decode(errors="replace")
+            return logs.as_text(data.decode(errors="replace"))
         return ""
 
     def _unless_gone(self, method: Callable[..., Any], found: Object, **options: Any) -> None:
@@ -78,14 +107,15 @@ class Api:
 
     def _method(self, verb: str, kind: str) -> Callable[..., Any]:
         group = client.BatchV1Api if kind == "job" else client.CoreV1Api
-        return getattr(group(self._client), f"{verb}_namespaced_{kind}")
+        method = getattr(group(self._client), f"{verb}_namespaced_{kind}")
+        return partial(method, namespace=self.namespace)
 
     def _call(self, method: Callable[..., Any], **options: Any) -> bytes:
         # The client's model classes are slow to fill, and lag behind the server's fields.
         options |= {"_preload_content": False, "_request_timeout": REQUEST_SECONDS}
         unanswered = f"Kubernetes at {self._client.configuration.host} does not answer"
         try:
-            return method(namespace=self.namespace, **options).data
+            return method(**options).data
         except client.ApiException as error:
             if error.status == 401:
                 self._client, _ = _connect()

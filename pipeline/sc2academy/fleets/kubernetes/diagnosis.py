@@ -51,10 +51,17 @@ class Diagnosis:
                 if self.lasted(pod.uid, holds=True) > HEALTHY_SECONDS and has_advanced:
                     self._deaths[pod.post] = 0
 
-    def check_death(self, pod: Pod, status: Status, *, has_server: bool) -> None:
+    def is_crash_looping(self, post: str) -> bool:
+        return self._deaths[post] >= MOST_DEATHS_IN_A_ROW
+
+    def check_death(
+        self, pod: Pod, status: Status, peers: Sequence[str], *, has_server: bool
+    ) -> None:
+        """`peers` are the posts of the pod's role. The stage fails only if most of them do."""
         if pod.is_taken_away:
             return self._notify(f"The pod of {pod.post} is being taken away. Another will follow.")
-        if pod.exit_code == BAD_INPUT:
+        are_others_working = pod.role == "actor" and len(peers) > 1 and status.actors > 0
+        if pod.exit_code == BAD_INPUT and not are_others_working:
             raise FleetError(f"{pod.post} can't run:{last_message(pod.last_words)}")
         steps = _steps_for(pod, status)
         has_advanced = steps > self._steps_at_death.get(pod.post, 0)
@@ -63,9 +70,12 @@ class Diagnosis:
             self._deaths[pod.post] = 0
         self._deaths[pod.post] += 1
         self._steps_at_death[pod.post] = steps
-        if self._deaths[pod.post] >= MOST_DEATHS_IN_A_ROW:
+        if (
+            self.is_crash_looping(pod.post)
+            and sum(map(self.is_crash_looping, peers)) > len(peers) / 2
+        ):
             raise FleetError(
-                f"{pod.post} died {MOST_DEATHS_IN_A_ROW} times in a row. "
+                f"{pod.post} died {self._deaths[pod.post]} times in a row. "
                 f"The last one {pod.fate}:{last_lines(pod.last_words)}"
             )
         cause = last_lines(pod.last_words, 1)
@@ -76,7 +86,7 @@ class Diagnosis:
         running = sum(pod.is_running for pod in pods)
         pending = sorted((pod for pod in pods if pod.is_pending), key=lambda pod: not pod.is_stuck)
         for pod in pending:
-            if pod.is_hopeless:
+            if pod.is_hopeless and not running:
                 raise FleetError(f"{pod.post} can't start. {pod.obstacle}")
         obstacle = self._obstacles[role] = pending[0].obstacle if pending else refusal
         is_blocked = pending[0].is_stuck if pending else bool(refusal)

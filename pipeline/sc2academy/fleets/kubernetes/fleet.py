@@ -1,4 +1,4 @@
-"""The fleet of pods: for each stage, a server's Job and an Indexed Job of actors."""
+"""The fleet of pods: for each stage, a server and its actors, each in a Job."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,7 @@ from sc2agent.settings import StageSettings
 USUAL_ACTORS = 4
 FIRST_CONTACT_SECONDS = 10  # Short, since a wrong address is likelier than an outage.
 USUAL_ACCOUNT = "sc2academy-fleet"  # From k8s/.
+_ROLE_ADVICE = "\nApply this version's Role from k8s/, as docs/kubernetes.md shows."
 
 
 class KubernetesFleet:
@@ -31,7 +32,7 @@ class KubernetesFleet:
         if pods.image is None:
             raise BadInputError("Pods need an image: give --image, or `image` in the --pods file.")
         self._pods, self._labels = pods, labels or {}
-        self._api = Api(pods.namespace)
+        self.api = Api(pods.namespace)
 
     def default_actors(self, stage: StageSettings) -> int:
         return USUAL_ACTORS
@@ -59,7 +60,11 @@ class KubernetesFleet:
         volume.check_reach(run.location, self._pods)
         if stages:
             retry = retrying(OutageError, FIRST_CONTACT_SECONDS)
-            retry(lambda: self._rehearse(run, stages[0]))
+            retry(
+                lambda: self.rehearse(
+                    self.manifests(Assignment(run.location, stages[0].name), stages[0])
+                )
+            )
 
     def prepare(self, stages: Sequence[StageSettings], notify: Notify) -> nullcontext[None]:
         """The image has its kernels compiled."""
@@ -69,16 +74,16 @@ class KubernetesFleet:
         self, assignment: Assignment, settings: StageSettings, notify: Notify
     ) -> KubernetesWorkers:
         retry = retrying(OutageError, self._pods.startup_timeout)
-        manifests = retry(lambda: self._manifests(assignment, settings))
+        manifests = retry(lambda: self.manifests(assignment, settings))
         volume.hand_over(assignment)
-        namespace, account = self._api.namespace, manifests.pods.service_account or "default"
+        namespace, account = self.api.namespace, manifests.pods.service_account or "default"
         notify(
             f"Pods {manifests.name('server').removesuffix('server')}* "
             f"in namespace {namespace}, as service account {account}."
         )
-        return KubernetesWorkers(self._api, manifests, self._own_pod(), notify)
+        return KubernetesWorkers(self.api, manifests, self._own_pod(), notify)
 
-    def _manifests(self, assignment: Assignment, stage: StageSettings) -> Manifests:
+    def manifests(self, assignment: Assignment, stage: StageSettings) -> Manifests:
         user = volume.pod_user(assignment.location)
         manifests = Manifests(assignment, stage, self._pods, self._labels, user)
         if self._pods.service_account:
@@ -89,27 +94,27 @@ class KubernetesFleet:
     def _lacks_account(self, manifests: Manifests) -> bool:
         """Asks by way of a pod, since a launcher may not read service accounts."""
         try:
-            self._api.create(manifests.pod("server"), dry_run=True)
+            self.api.create(manifests.pod("server"), dry_run=True)
         except RefusedError as error:
             return "error looking up service account" in str(error)
         return False
 
-    def _rehearse(self, run: Run, stage: StageSettings) -> None:
+    def rehearse(self, manifests: Manifests) -> None:
         """Has Kubernetes judge our rights and each object, and create none."""
-        manifests = self._manifests(Assignment(run.location, stage.name), stage)
         owner = reference({"metadata": {"name": "rehearsal", "uid": "0"}})
-        objects = [manifests.job(role, owner) for role in ROLES]
-        objects += [manifests.service(owner), *(manifests.pod(role) for role in ROLES)]
+        objects = [manifests.job(manifests.posts(role)[0], owner) for role in ROLES]
+        objects += [manifests.service(owner), manifests.secret(owner), *map(manifests.pod, ROLES)]
         for each in objects:
             try:
-                self._api.create(each, dry_run=True)
+                self.api.create(each, dry_run=True)
             except RefusedError as error:
                 if not error.is_quota:  # Pods that we are about to replace may be using it.
-                    raise BadInputError(f"Kubernetes refuses the fleet: {error}") from None
+                    advice = _ROLE_ADVICE if "cannot create resource" in str(error) else ""
+                    raise BadInputError(f"Kubernetes refuses the fleet: {error}{advice}") from None
 
     def _own_pod(self) -> Object | None:
         """A reference to the pod that we run in. An owner must be in its dependents' namespace."""
         own = {field: os.environ.get(variable) for field, variable in OWN_POD.items()}
-        if not all(own.values()) or own["namespace"] != self._api.namespace:
+        if not all(own.values()) or own["namespace"] != self.api.namespace:
             return None
         return {"apiVersion": "v1", "kind": "Pod", "name": own["name"], "uid": own["uid"]}

@@ -9,6 +9,7 @@ RUN = "sc2academy/run"
 STAGE = "sc2academy/stage"
 STAGE_ID = "sc2academy/stage-id"  # Tells apart all that the two above can't.
 LAUNCH = "sc2academy/launch"  # One launcher's turn at a stage.
+POST = "sc2academy/post"  # `server` or `actor-N`: the place that one pod after another fills.
 PIPELINE_RUN = "sc2academy/pipeline-run"
 
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from sc2academy.fleets.kubernetes import naming
 from sc2academy.fleets.kubernetes.api import Object
 from sc2academy.fleets.kubernetes.manifests import TERMINATED
+from sc2agent import logs
 
 _KILLED = 137
-_INDEX = "batch.kubernetes.io/job-completion-index"
 #: Why a container may wait, with no change of plan in sight.
 _HOPELESS = ("InvalidImageName", "ErrImageNeverPull")
 #: The same, except that a busy registry or a slow secret gives these for a moment too.
@@ -30,8 +30,7 @@ class Pod:
     @property
     def post(self) -> str:
         """`server` or `actor-N`: the place that its successor will fill."""
-        index = self.found["metadata"].get("annotations", {}).get(_INDEX)
-        return self.role if index is None else f"{self.role}-{index}"
+        return self.found["metadata"]["labels"][naming.POST]
 
     @property
     def is_pending(self) -> bool:
@@ -43,9 +42,9 @@ class Pod:
 
     @property
     def is_taken_away(self) -> bool:
-        """Whether it was deleted, preempted or lost with its node, through no fault of its own."""
+        """Whether it was deleted, preempted, refused or lost with its node: no fault of its own."""
         is_disrupted = self._condition("DisruptionTarget").get("status") == "True"
-        return is_disrupted or "deletionTimestamp" in self.found["metadata"]
+        return is_disrupted or self._is_refused or "deletionTimestamp" in self.found["metadata"]
 
     @property
     def is_stranded(self) -> bool:
@@ -97,7 +96,7 @@ class Pod:
     @property
     def last_words(self) -> str:
         """The end of a crashed pod's output, which outlives its node."""
-        return self._state("terminated").get("message", "")
+        return logs.as_text(self._state("terminated").get("message", ""))
 
     @property
     def seconds_lived(self) -> float:
@@ -107,6 +106,12 @@ class Pod:
             return 0
         start, end = (datetime.fromisoformat(str(time)) for time in times)
         return (end - start).total_seconds()
+
+    @property
+    def _is_refused(self) -> bool:
+        """By the kubelet, as with OutOfcpu, NodeAffinity or NodeShutdown. No container has run."""
+        has_started = self._state("terminated").get("startedAt")
+        return self._phase == "Failed" and "reason" in self.found["status"] and not has_started
 
     @property
     def _phase(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -15,6 +15,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
+from sc2academy.fleets.kubernetes import naming
 from sc2agent.errors import BadInputError, reading_input
 from sc2agent.storage import local_path
 from sc2sim.reading.document import Item, read_document
@@ -23,10 +24,13 @@ from sc2sim.reading.names import match
 from sc2sim.reading.values import Count, Frozen, one_of
 
 KEY_FOLDER = "/var/run/secrets/google"  # Where `key_secret` is mounted.
-KEY_FILE = f"{KEY_FOLDER}/key.json"
+S3_FOLDER = "/var/run/secrets/aws"  # And `s3_secret`.
 #: The variables from which a launcher learns the metadata of the pod that it runs in.
 OWN_POD = {field: f"SC2ACADEMY_POD_{field.upper()}" for field in ("name", "uid", "namespace")}
+_SECRET_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
 _EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+_AFFINITIES = ("nodeAffinity", "podAffinity", "podAntiAffinity")
+_RETRY_POLICIES = ("Always", "OnFailure", "OnError", "OnTransientError")
 _RESOURCES = ("cpu", "memory", "ephemeral-storage")
 
 
@@ -63,6 +67,13 @@ def _without_unit(value: Any) -> Any:
             f"should be a number of seconds without a unit, such as 900, not {value!r}"
         )
     return value
+
+
+def _not_ours(labels: dict[str, str]) -> dict[str, str]:
+    for key in labels:
+        if key in (*naming.APP, naming.ROLE) or key.startswith("sc2academy/"):
+            raise ValueError(f"{key} is how a launcher finds its pods, and can't be set")
+    return labels
 
 
 def _amount(quantity: str) -> Any:
@@ -136,6 +147,39 @@ Tolerations = Annotated[list[Toleration], BeforeValidator(_as_list)]
 EnvValue = Annotated[str | dict[str, Any], BeforeValidator(_as_text)]
 
 
+_LABEL_VALUE = r"([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)?"
+Key = Annotated[
+    Text, _matching(rf"([a-z0-9.-]+/)?(?=.){_LABEL_VALUE}", "a key such as team or a.io/b")
+]
+Annotations = dict[Key, Text]
+Labels = Annotated[
+    dict[
+        Key, Annotated[Text, _matching(_LABEL_VALUE, "up to 63 letters, digits, '-', '_' and '.'")]
+    ],
+    AfterValidator(_not_ours),
+]
+Affinity = dict[Annotated[str, one_of(_AFFINITIES, "kind of affinity")], dict[str, Any]]
+
+
+def _for_a_step(resources: Resources) -> Resources:
+    if other := {*resources.requests, *resources.limits} - {"cpu", "memory"}:
+        raise ValueError(f"a step takes cpu and memory, and not {min(other)}")
+    return resources
+
+
+def _of_nodes(affinity: dict[str, Any]) -> dict[str, Any]:
+    if other := affinity.keys() - {"nodeAffinity"}:
+        raise ValueError(f"Kubeflow gives a step nodeAffinity, and not {min(other)}")
+    return affinity
+
+
+class MountedSecret(NamedTuple):
+    name: str
+    folder: str
+    variable: str  # Names the file for the cloud's client.
+    file: str
+
+
 class PodSettings(Frozen):
     """docs/kubernetes.md describes each key."""
 
@@ -151,11 +195,54 @@ class PodSettings(Frozen):
     actor_node_selector: dict[str, Text] = Field(default_factory=dict)
     server_tolerations: Tolerations = Field(default_factory=list)
     actor_tolerations: Tolerations = Field(default_factory=list)
+    server_affinity: Affinity = Field(default_factory=dict)
+    actor_affinity: Affinity = Field(default_factory=dict)
+    server_priority_class: Name | None = None
+    actor_priority_class: Name | None = None
+    server_annotations: Annotations = Field(default_factory=dict)
+    actor_annotations: Annotations = Field(default_factory=dict)
+    labels: Labels = Field(default_factory=dict)
     env: dict[str, EnvValue] = Field(default_factory=dict)
     startup_timeout: Seconds = Field(default=900, ge=1)
     key_secret: Name | None = None
+    s3_secret: Name | None = None
     volume_claim: Name | None = None
     volume_path: Annotated[str, AfterValidator(_folder_of_its_own)] = "/mnt/runs"
+    step_resources: Annotated[Resources, AfterValidator(_for_a_step)] = Resources()
+    step_node_selector: dict[str, Text] = Field(default_factory=dict)
+    step_tolerations: Tolerations = Field(default_factory=list)
+    step_affinity: Annotated[Affinity, AfterValidator(_of_nodes)] = Field(default_factory=dict)
+    step_annotations: Annotations = Field(default_factory=dict)
+    step_timeout: Seconds = Field(default=600, ge=1)
+    step_retry_policy: Annotated[str, one_of(_RETRY_POLICIES, "policy")] | None = None
+
+    @property
+    def mounted_secrets(self) -> list[MountedSecret]:
+        """Those that open the bucket, for fleets and for steps."""
+        kinds = [
+            (self.key_secret, KEY_FOLDER, "GOOGLE_APPLICATION_CREDENTIALS", "key.json"),
+            (self.s3_secret, S3_FOLDER, "AWS_SHARED_CREDENTIALS_FILE", "credentials"),
+        ]
+        return [
+            MountedSecret(name, folder, variable, f"{folder}/{file}")
+            for name, folder, variable, file in kinds
+            if name
+        ]
+
+    @property
+    def secret_variables(self) -> dict[str, str]:
+        """The credentials that `env` has as text, which must not reach a pod's spec."""
+        env = self.env.items()
+        return {
+            name: text for name, text in env if name in _SECRET_VARIABLES and isinstance(text, str)
+        }
+
+    def check_for_pipeline(self) -> None:
+        if self.secret_variables:
+            raise BadInputError(
+                f"env: {min(self.secret_variables)} would be shown to all who can see the "
+                "pipeline. Use s3_secret, or a secretKeyRef."
+            )
 
     def updated(self, values: Mapping[str, Any]) -> "PodSettings":
         """With those of `values` that are not empty, as options and parameters are if not given."""

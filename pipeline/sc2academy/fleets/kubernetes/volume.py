@@ -14,8 +14,8 @@ def check_reach(location: str, pods: PodSettings) -> None:
     is_mounted = pods.volume_claim and Path(location).is_relative_to(pods.volume_path)
     if _is_folder(location) and not is_mounted:
         raise BadInputError(
-            f"Pods can't see the folder {location}. Use gs://BUCKET/RUN, or set volume_claim, "
-            "and as volume_path the place where that volume is mounted here."
+            f"Pods can't see the folder {location}. Use gs://BUCKET/RUN or s3://BUCKET/RUN, or set "
+            "volume_claim, and as volume_path the place where that volume is mounted here."
         )
 
 

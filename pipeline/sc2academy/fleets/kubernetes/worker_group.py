@@ -1,7 +1,7 @@
 """One stage's pods, from their start to the last one's end.
 
 Kubernetes restarts them. The group lists them every few seconds, so there is no watch to expire,
-and a look that fails is simply followed by the next.
+and a look that fails is followed by the next.
 """
 
 import time
@@ -11,17 +11,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from sc2academy.fleets.kubernetes.api import Api, Object, OutageError, RefusedError
 from sc2academy.fleets.kubernetes.diagnosis import Diagnosis
 from sc2academy.fleets.kubernetes.jobs import Census, Jobs, delete_all
-from sc2academy.fleets.kubernetes.manifests import GRACE_SECONDS, ROLES, Manifests, Role
+from sc2academy.fleets.kubernetes.manifests import (
+    GRACE_SECONDS,
+    ROLES,
+    SERVER,
+    Manifests,
+    Role,
+    role_of,
+)
 from sc2academy.fleets.kubernetes.pods import Pod
 from sc2academy.fleets.protocol import FleetError, Notify
 from sc2academy.processes.child import last_lines
 from sc2agent.runs import Status
+from sc2agent.settings import StageSettings
 from sc2agent.timer import Timer
 
 LOG_SECONDS = 30
 LOOK_SECONDS = 2.0
 PODS_PER_SECOND = 50  # A larger fleet is listed less often.
 SETTLE_SECONDS = 5  # Long enough for the launcher to see first that the stage has ended.
+VACANT_SECONDS = 15  # A Job's first wait for its next pod is 10 seconds.
 
 
 class KubernetesWorkers:
@@ -33,21 +42,31 @@ class KubernetesWorkers:
         self._worker = ThreadPoolExecutor(1)  # A slow API must not hold up the launcher.
         self._look: Future[None] | None = None
         self._pause = Timer(0)
-        self._census = Census({}, [], has_service=False)
+        self._census = Census()
+        self._running: set[str] = set()
         self._has_swept = False
         self._outage: OutageError | None = None
         self._steps: int | None = None
         self._logs_due = Timer(LOG_SECONDS)
         self._kept_logs: dict[str, str] = {}
 
-    def supervise(self, status: Status) -> None:
+    def supervise(self, status: Status) -> bool:
         if self._look is None:
             if self._pause.is_due:
                 self._look = self._worker.submit(self._take_a_look, status)
         elif self._look.done():
             look, self._look = self._look, None
-            self._pause = Timer(LOOK_SECONDS + self._manifests.count("actor") / PODS_PER_SECOND)
+            self._pause = Timer(LOOK_SECONDS + len(self._census.pods) / PODS_PER_SECOND)
             look.result()
+            before, self._running = (
+                self._running,
+                {p.uid for p in self._census.pods if p.is_running},
+            )
+            return before != self._running
+        return False
+
+    def scale(self, settings: StageSettings) -> None:
+        self._manifests.stage = settings
 
     def stop(self) -> None:
         self._worker.shutdown()
@@ -57,7 +76,7 @@ class KubernetesWorkers:
             for pod in census.pods:
                 if pod.post == "actor-0" and not pod.has_crashed:
                     self._keep_log(pod)
-            self._jobs.remove("actor", census)
+            self._jobs.remove_actors(census)
             self._wait_until(lambda: not self._jobs.census().is_running("server"))
             for pod in census.pods_of("server"):
                 if not pod.has_crashed:
@@ -92,27 +111,38 @@ class KubernetesWorkers:
         for pod in self._diagnosis.newly_ended(census.pods):
             if pod.has_crashed:
                 self._keep_log(pod)
-            self._diagnosis.check_death(pod, status, has_server=census.is_running("server"))
+            peers, has_server = (
+                self._manifests.posts(role_of(pod.post)),
+                census.is_running("server"),
+            )
+            self._diagnosis.check_death(pod, status, peers, has_server=has_server)
         if self._logs_due.is_due:
             self._logs_due.restart()
             for pod in census.pods:
                 if pod.is_running and pod.post in ("server", "actor-0"):
                     self._keep_log(pod)
-        self._jobs.extend_deadlines(census)
+        self._jobs.extend_deadline(census)
         self._jobs.fill_in(census)
         for role in ROLES:
             self._tend_role(role, census)
 
     def _tend_role(self, role: Role, census: Census) -> None:
-        wanted, has_given_up = self._manifests.count(role), census.has_given_up(role)
-        if self._diagnosis.lasted((role, "given up"), has_given_up) > SETTLE_SECONDS:
-            self._notify(f"Replacing the {role} Job, which has stopped restarting its pods.")
-            self._jobs.remove(role, census)
-        is_short = role in census.jobs and census.present(role) < wanted
-        refusal = self._jobs.refusal(role) if is_short else None
-        if role == "server" and refusal and refusal.is_quota:
-            self._jobs.remove("actor", census)  # An actor has taken the lost server's share.
-        self._diagnosis.check_start(role, wanted, census.pods_of(role), str(refusal or ""))
+        posts = [post for post in self._manifests.posts(role) if post in census.jobs]
+        filled = census.filled
+        refusal = self._jobs.refusal(role) if set(posts) - filled else None
+        for post in posts:
+            # Kubernetes' long waits are right only for a pod that keeps crashing.
+            is_awaited = not (post in filled or refusal or self._diagnosis.is_crash_looping(post))
+            uid, lasted = census.jobs[post]["metadata"]["uid"], self._diagnosis.lasted
+            is_late = lasted((uid, "vacant"), is_awaited) > VACANT_SECONDS
+            if is_late or lasted((uid, "ended"), census.has_ended(post)) > SETTLE_SECONDS:
+                self._notify(f"Replacing the Job of {post}, which has no pod.")
+                self._jobs.remove(post, census)
+        if role == SERVER and refusal and refusal.is_quota:
+            self._jobs.remove_actors(census)  # An actor has taken the lost server's share.
+        wanted = len(self._manifests.posts(role))
+        obstacle = str(refusal or self._jobs.job_refusal(role) or "")
+        self._diagnosis.check_start(role, wanted, census.pods_of(role), obstacle)
 
     def _check_patience(self, status: Status) -> None:
         """Gives up once no actor has worked with a server for `startup_timeout`."""
