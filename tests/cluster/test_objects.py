@@ -70,14 +70,21 @@ def test_pods_that_never_start_end_at_a_deadline_that_only_a_launcher_extends(si
 
 
 def test_an_actor_that_is_preempted_again_and_again_gets_a_fresh_job(site, out):
-    """Its pods wait for a node, which costs nothing. A Job would wait 10, 20, 40 and 80 seconds."""
+    """A Job waits ever longer for its next pod. How soon it begins to varies from run to run."""
+    owners = {}
+
+    def new_pods():
+        return [p["metadata"] for p in actors() if p["metadata"]["name"] not in owners]
+
+    # The pods wait for a node, which costs nothing.
     with site.training(out, ENDLESS, actor_node_selector={"no-such": "node"}) as launcher:
-        actors, gone = partial(site.get, "pods", "sc2academy/post=actor-0"), set()
-        for _ in range(5):
-            [name] = site.until(lambda: {p["metadata"]["name"] for p in actors()} - gone, launcher)
-            gone.add(name)
-            site.kubectl("delete", "pod", name)
-    assert launcher.output.count("Replacing the Job of actor-0") >= 2
+        actors = partial(site.get, "pods", "sc2academy/post=actor-0")
+        while len(set(owners.values())) < 2 and len(owners) < 12:
+            pod = site.until(new_pods, launcher)[0]
+            owners[pod["name"]] = pod["ownerReferences"][0]["uid"]
+            site.kubectl("delete", "pod", pod["name"], "--ignore-not-found")
+    assert len(set(owners.values())) == 2
+    assert "Replacing the Job of actor-0" in launcher.output
 
 
 def test_actors_that_have_given_up_are_recreated(site, out):
