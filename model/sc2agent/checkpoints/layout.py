@@ -12,6 +12,8 @@ Vector = NDArray[np.float32]
 
 #: What the names of a separate critic's torso begin with, and those of any network's value head.
 CRITIC, VALUE = "critic/", "value"
+#: A dense layer that is stored with a row for each output, whose last entry is the bias.
+FUNCTION_HEAD = "function_head/vectors"
 
 
 def has_critic(names: Iterable[str]) -> bool:

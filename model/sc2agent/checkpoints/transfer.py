@@ -5,14 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from sc2agent.checkpoints.checkpoint import Checkpoint
-from sc2agent.checkpoints.layout import CRITIC, VALUE, Vector, has_critic
+from sc2agent.checkpoints.layout import CRITIC, FUNCTION_HEAD, VALUE, Vector, has_critic
 from sc2agent.checkpoints.manifest import Transfer
 from sc2agent.checkpoints.migration import upgraded
 from sc2sim.actions import FUNCTIONS
 
 #: By how much a new function's logit starts below no_op's. It is then under 1% as likely.
 NEW_FUNCTION_HANDICAP = 5.0
-_FUNCTION_HEAD = "function_head/vectors"
 #: The arrays whose first rows tell a torso which functions are available.
 _AVAILABILITY = ("available/vectors", "flat/kernel")
 
@@ -59,7 +58,7 @@ def _with_new_functions_rare(arrays: dict[str, Vector], seen: tuple[int, ...]) -
     changed = {}
     for name, array in arrays.items():
         if array.ndim == 2 and len(array) >= len(FUNCTIONS):
-            if name == _FUNCTION_HEAD:
+            if name == FUNCTION_HEAD:
                 changed[name] = array.copy()
                 changed[name][new] = array[0]
                 changed[name][new, -1] -= NEW_FUNCTION_HANDICAP  # The last column is the bias.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sc2agent.checkpoints import Counters, Layout, TurnMark, Vector
-from sc2agent.checkpoints.layout import CRITIC, VALUE, has_critic
+from sc2agent.checkpoints.layout import CRITIC, FUNCTION_HEAD, VALUE, has_critic
 from sc2agent.results import Episode, Update
 from sc2agent.rl.optimizers import Group, OptimizerState, clip_scale, norm_of
 from sc2agent.rl.schedules import Schedule
@@ -22,6 +22,9 @@ from sc2agent.settings.defaults import rehearsal_settings
 from sc2agent.tasks import Learn, Phase
 
 STALENESS_PER_ACTOR = 10
+
+#: Slices of the vector, by the share of the learning rate that they take.
+Parts = dict[float, list[slice]]
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,11 @@ class ParameterStore:
         self._budget, self._schedule = settings.steps, Schedule.of(settings)
         self._spec = settings.part(OptimizerSpec)
         self._parameters = Parameters(self._spec, start.weights, start.optimizer)
-        self._policy_parts, self._critic_parts = _parts(start.layout)
+        self._policy, self._critic = _parts(start.layout, self._spec.full_step_inputs)
+        self._policy_parts, self._critic_parts = (
+            [part for parts in each.values() for part in parts]
+            for each in (self._policy, self._critic)
+        )
         self._rehearsal_rates = {
             map: rehearsal_settings(settings, map).learning_rate for map in settings.rehearse
         }
@@ -197,10 +204,13 @@ class ParameterStore:
             so_far = self._on_schedule(self.current.counters)
             own_rate = self._schedule.rate(self._rehearsal_rates[update.rehearsed], so_far)
             policy_share *= own_rate / hyper.learning_rate
-        critic_scale = clip_scale(critic_norm, limit)
+        scale, critic_scale = clip_scale(norm, limit), clip_scale(critic_norm, limit)
         return [
-            Group(self._policy_parts, hyper.learning_rate, clip_scale(norm, limit), policy_share),
-            Group(self._critic_parts, hyper.critic_learning_rate, critic_scale, share),
+            Group(parts, damping * hyper.learning_rate, scale, policy_share)
+            for damping, parts in self._policy.items()
+        ] + [
+            Group(parts, damping * hyper.critic_learning_rate, critic_scale, share)
+            for damping, parts in self._critic.items()
         ]
 
     def _most_staleness(self, actors: int) -> int:
@@ -232,13 +242,25 @@ class ParameterStore:
         )
 
 
-def _parts(layout: Layout) -> tuple[list[slice], list[slice]]:
+def _parts(layout: Layout, full_step_inputs: int | None) -> tuple[Parts, Parts]:
     """Where the policy's weights lie in the vector, and where a separate critic's do, if any."""
     is_split = has_critic(layout.shapes)
-    policy: list[slice] = []
-    critic: list[slice] = []
+    policy: Parts = {}
+    critic: Parts = {}
     for name, part in layout.slices.items():
-        parts = critic if is_split and name.startswith((CRITIC, VALUE)) else policy
+        owner = critic if is_split and name.startswith((CRITIC, VALUE)) else policy
+        parts = owner.setdefault(_damping(name, layout.shapes[name], full_step_inputs), [])
         adjoins = parts and parts[-1].stop == part.start
         parts.append(slice(parts.pop().start, part.stop) if adjoins else part)
     return policy, critic
+
+
+def _damping(name: str, shape: tuple[int, ...], full_step_inputs: int | None) -> float:
+    """Adam and RMSProp move each weight about equally far, whatever its gradient.
+
+    After a ReLU all inputs have one sign, so a unit's weights move together, and its output moves
+    in proportion to their number (Yang et al. 2022, arXiv:2203.03466).
+    """
+    if full_step_inputs and len(shape) == 2 and name.endswith(("/kernel", FUNCTION_HEAD)):
+        return min(full_step_inputs / shape[name == FUNCTION_HEAD], 1.0)
+    return 1.0

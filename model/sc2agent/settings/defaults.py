@@ -164,6 +164,8 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
     ({"is_taught_by_code": (True,)}, {"games_per_actor": 16}),
     ({"league": (True,)}, {"opponent": "medium"}),
     ({"exploration": ("epsilon_greedy",)}, {"epsilon": 0.1}),
+    # With whole steps for their wide layers, one function has all the probability before the
+    # first few rewards have come.
     (
         {"network": PAPER_NETWORKS},
         {
@@ -171,14 +173,16 @@ DEFAULTS: list[tuple[dict[str, tuple[Any, ...]], dict[str, Any]]] = [
             "minimap": 64,
             "games_per_actor": 2,
             "unroll": 16,
-            "learning_rate": 5e-4,
-            "imitation_learning_rate": 1e-3,
+            "learning_rate": 1e-3,
+            "full_step_inputs": 8,
+            "entropy": 0.01,
             "value_weight": 0.5,
             "eval_episodes": 8,
             "checkpoint_seconds": 600,
             "keep_checkpoints": 2,
         },
     ),
+    ({"network": PAPER_NETWORKS, "map": ("MoveToBeacon",)}, {"discount": 0.9, "gae_lambda": 0.9}),
     (
         {"network_kind": ("plug-in",)},
         {"screen": 32, "games_per_actor": 16, "eval_episodes": 32, "value_weight": 0.5},

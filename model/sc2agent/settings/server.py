@@ -27,6 +27,9 @@ class OptimizerSpec(Frozen):
     """A gradient more updates old than this is dropped. `null` allows 10 per live actor."""
     full_step_staleness: Count | None = Field(8, ge=1)
     """A gradient `n` times as old as this moves the weights `1/n` as far. `null` never damps."""
+    full_step_inputs: Count | None = Field(None, ge=1)
+    """A dense layer with `n` times as many inputs as this takes `1/n` of each step. `null` never
+    damps."""
 
 
 class ScheduleSpec(Frozen):

@@ -3,18 +3,19 @@ name: networks
 defaults:
   map: MoveToBeacon
   init_from: scratch
-  steps: 80_000
-  eval_every: 80_000
+  steps: 200k
+  target: 24.5
+  eval_every: 10k
   eval_episodes: 32
   rollback: false
-  screen: 8
+  screen: 12
   minimap: 8
   games_per_actor: 32
   unroll: 8
-  discount: 0.95
-  entropy: 0.003
-  learning_rate: 1e-3
-  learning_rate_decay: 0.5
+  discount: 0.9
+  gae_lambda: 0.9
+  entropy: 0.01
+  learning_rate: 3e-3
 stages:
   - {name: Baseline, network: Baseline}
   - {name: PlusFC, network: PlusFC}
