@@ -32,7 +32,7 @@ class PluginError(BadInputError):
 
 
 def is_plugin(name: str) -> bool:
-    return bool(re.fullmatch(f"(?i:(?!pretrained:)){DOTTED}:{DOTTED}", name))
+    return bool(re.fullmatch(f"(?i:(?!pretrained:|scripted:)){DOTTED}:{DOTTED}", name))
 
 
 def module_of(name: str) -> str:

@@ -21,11 +21,16 @@ from sc2agent.unit_kinds import KINDS
 
 PINNED = json.loads(Path(__file__).with_name("pinned.json").read_text())
 HYPER = Hyperparameters(imitation=0, reward_scale=0.1, shaping_workers=0.01, value_coupling=0.5)
+NEW_INPUTS = {
+    "unit_0/kernel": slice(51, None),
+    "context/kernel": slice(373, None),
+    "value_hidden/kernel": slice(373, -128),
+}
 
 
 def played(critic, arrays_for):
-    checkpoint = open_checkpoint("pretrained:DefeatRoaches")
-    assert checkpoint.sha256 == PINNED["weights"], "Keep the old weights for this test."
+    checkpoint = open_checkpoint(str(Path(__file__).with_name("pinned_agent")))
+    assert checkpoint.sha256 == PINNED["weights"]
     network = build_network(NetworkSpec(critic=critic))
     weights = Weights(network)
     weights.load_dict(arrays_for(weights.to_dict(), checkpoint))
@@ -43,7 +48,8 @@ def test_stored_weights_give_the_same_probabilities_values_and_gradient():
     assert gradient.losses == pytest.approx(PINNED["losses"], rel=1e-4)
     arrays = models.weights.layout.split(gradient.vector)
     assert arrays.pop("unit_types/vectors")[:, : len(KINDS)].any()
-    arrays["unit_0/kernel"] = arrays["unit_0/kernel"][:-3]  # The rows for shields and the like.
+    for name, new_inputs in NEW_INPUTS.items():
+        arrays[name] = np.delete(arrays[name], new_inputs, axis=0)
     assert arrays.keys() == PINNED["gradient"].keys()
     for name, (norm, product) in PINNED["gradient"].items():
         assert fingerprint(arrays[name]) == pytest.approx([norm, product], abs=1e-3 * norm), name

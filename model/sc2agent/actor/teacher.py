@@ -24,12 +24,12 @@ class Teacher(Protocol):
 
 
 class ScriptedTeacher:
-    def __init__(self, map: str, student: Interface) -> None:
-        self._map = map
+    def __init__(self, map: str, student: Interface, opening: int = 0) -> None:
+        self._map, self._opening = map, opening
         self.interface = joined(student, Interface(student.screen, student.minimap))
 
     def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
-        return advise(self._map, self.interface, observation, student.last_function)
+        return advise(self._map, self.interface, observation, student.last_function, self._opening)
 
 
 class TrainedTeacher:

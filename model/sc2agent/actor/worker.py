@@ -27,6 +27,7 @@ from sc2agent.inference.graph import GraphInference
 from sc2agent.networks import build_network
 from sc2agent.networks.weights import Weights
 from sc2agent.results import ACTIVITIES, Evaluation, Update
+from sc2agent.scripts import opening_of
 from sc2agent.settings import GameSpec, Hyperparameters, NetworkSpec, StageSettings
 from sc2agent.settings.defaults import rehearsal_settings
 from sc2agent.settings.learner import function_ids
@@ -188,7 +189,9 @@ class RolloutWorker:
             return TrainedTeacher(trained, student, stage.games_per_actor, self._seed)
         if stage.teacher and stage.is_taught_by_code:
             return ForeignTeacher(stage.teacher, student, stage.games_per_actor, self._seed)
-        return ScriptedTeacher(stage.map, student) if stage.is_taught else None
+        if stage.teacher and stage.is_taught_by_script:
+            return ScriptedTeacher(stage.map, student, opening_of(stage.teacher, stage.map))
+        return None
 
     def _open(
         self, stage: StageSettings, opened: ExitStack, teacher: Teacher | None = None

@@ -15,6 +15,7 @@ from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.errors import BadInputError
 from sc2agent.runs.teaching import taught_on
+from sc2agent.scripts import is_scripted, opening_of
 from sc2agent.storage import open_storage
 from sc2sim.actions import FUNCTIONS
 from sc2sim.interface import Interface
@@ -45,7 +46,7 @@ def is_code(agent: str) -> bool:
 
 def is_stored(agent: str) -> bool:
     """Whether an AGENT has weights."""
-    return agent.casefold() not in ("random", "scripted") and not is_code(agent)
+    return not (agent.casefold() == "random" or is_scripted(agent) or is_code(agent))
 
 
 def import_agents(*typed: str | None) -> None:
@@ -69,7 +70,12 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
         step_mul = getattr(find_agent_class(name), "step_mul", None)
         return NamedAgent(partial(ForeignAgent, name), step_mul=step_mul)
     if not is_stored(name):
-        return NamedAgent(RandomAgent if word == "random" else partial(_build_teacher, map))
+        if word == "random":
+            return NamedAgent(RandomAgent)
+        try:
+            return NamedAgent(partial(_build_teacher, map, opening_of(name, map)))
+        except ValueError as error:
+            raise BadInputError(str(error)) from None
     if mixture := Mixture.find(open_storage(location_of(name))):
         drawn = [(mixture.player(each), w) for each, w in mixture.index.weights.items() if w]
     else:
@@ -90,11 +96,11 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
 
 
 def _build_teacher(
-    map: str, num_envs: int, seed: int, resolution: Interface | None = None
+    map: str, opening: int, num_envs: int, seed: int, resolution: Interface | None = None
 ) -> Agent:
     from sc2agent.agents.scripted import ScriptedAgent  # Loads numba.
 
-    return ScriptedAgent(map, num_envs, resolution)
+    return ScriptedAgent(map, num_envs, resolution, opening)
 
 
 def _build_checkpoints(

@@ -10,16 +10,18 @@ from sc2sim.interface import Interface, Observation
 
 
 class ScriptedAgent:
-    def __init__(self, map: str, num_envs: int, resolution: Interface | None = None) -> None:
+    def __init__(
+        self, map: str, num_envs: int, resolution: Interface | None = None, opening: int = 0
+    ) -> None:
         self.interface = (
             Interface(resolution.screen, resolution.minimap) if resolution else Interface()
         )
-        self.map = map
+        self.map, self._opening = map, opening
         self.num_envs = num_envs
         self._last_function = np.full(num_envs, NO_FUNCTION, np.int32)
 
     def act(self, observation: Observation) -> NDArray[np.int32]:
-        actions = advise(self.map, self.interface, observation, self._last_function)
+        actions = advise(self.map, self.interface, observation, self._last_function, self._opening)
         self._last_function[:] = actions[:, Action.function]
         return actions
 

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from sc2agent.checkpoints import Layout, Vector
 from sc2agent.checkpoints.layout import CRITIC
+from sc2agent.checkpoints.migration import CONTEXT_WIDTH
 from sc2agent.encoding.compact.encoding import CompactEncoding
 from sc2agent.encoding.compact.queries import KEY_WIDTH
 from sc2agent.encoding.encoding import MASKED, Inputs
 from sc2agent.games.protocol import NO_FUNCTION
 from sc2agent.inference.compact_heads import Heads, choose_slots
-from sc2agent.inference.compact_shapes import CONTEXT_WIDTH, shapes_of
+from sc2agent.inference.compact_shapes import shapes_of
 from sc2agent.inference.policy import Decision, Floats, Ints
 from sc2agent.settings import NetworkSpec
 from sc2sim.jit import kernel
@@ -94,6 +95,7 @@ class CompactInference:
             inputs["bearings"],
             inputs["available"].astype(np.float32) @ arrays[f"{torso}available/vectors"][functions],
             knows_last * arrays[f"{torso}last_function/vectors"][last],
+            inputs["producers"],
         ]
         summary = np.concatenate(parts, axis=1)
         context = self._dense(f"{torso}context", summary)

@@ -1,6 +1,7 @@
 """The arrays of `compact`, by the names that Keras gives them. Checkpoints depend on both."""
 
 from sc2agent.checkpoints.layout import CRITIC
+from sc2agent.checkpoints.migration import CONTEXT_WIDTH, SUMMARY_WIDTH
 from sc2agent.encoding.arguments import BASE, DIGIT_PLACES
 from sc2agent.encoding.compact.grid import CELLS, SPOTS
 from sc2agent.encoding.compact.minimap import MinimapCell
@@ -12,8 +13,7 @@ from sc2sim.actions import FUNCTIONS
 
 Shapes = dict[str, tuple[int, ...]]
 
-CONTEXT_WIDTH = 128
-_SUMMARY_WIDTH, _ARGUMENT_WIDTH = 373, 64
+_ARGUMENT_WIDTH = 64
 
 
 def shapes_of(spec: NetworkSpec) -> Shapes:
@@ -24,11 +24,11 @@ def shapes_of(spec: NetworkSpec) -> Shapes:
         **_dense("overview", len(MinimapCell) * CELLS, 32),
         "available/vectors": (len(FUNCTIONS), 16),
         "last_function/vectors": (len(FUNCTIONS), 16),
-        **_dense("context", _SUMMARY_WIDTH, CONTEXT_WIDTH),
+        **_dense("context", SUMMARY_WIDTH, CONTEXT_WIDTH),
     }
     shapes: Shapes = {
         **torso,
-        **_dense("value_hidden", _SUMMARY_WIDTH + CONTEXT_WIDTH, 64),
+        **_dense("value_hidden", SUMMARY_WIDTH + CONTEXT_WIDTH, 64),
         **_dense("value", 64, 1),
         "function_head/vectors": (len(FUNCTIONS), CONTEXT_WIDTH + 1),
         **_dense("arguments", CONTEXT_WIDTH, _ARGUMENT_WIDTH),

@@ -35,7 +35,8 @@ class Schedule:
         imitation, is_warm = self._imitation(steps), self._is_warm(steps)
         taught = min(imitation, 1.0)  # What the teacher gives up, reinforcement learning takes.
         rate = self.rate(base.learning_rate, so_far)
-        taught_rate = spec.imitation_learning_rate * self._slowdown(so_far)
+        taught_rate = self._decayed(spec.imitation_learning_rate, spec.learning_rate_decay, steps)
+        taught_rate *= self._slowdown(so_far)
         critic_rate = self._decayed(base.critic_learning_rate, spec.learning_rate_decay, steps)
         return base.model_copy(
             update={

@@ -11,13 +11,12 @@ from sc2agent.settings.learner import (
     SupervisionSpec,
 )
 from sc2agent.settings.server import EvaluationSpec, OptimizerSpec, SavingSpec, ScheduleSpec
-from sc2agent.settings.stage import PRETRAINED, SCRATCH, SCRIPTED, StageSettings, names_a_stage
+from sc2agent.settings.stage import PRETRAINED, SCRATCH, StageSettings, names_a_stage
 from sc2sim.reading.values import Frozen
 
 __all__ = [
     "PRETRAINED",
     "SCRATCH",
-    "SCRIPTED",
     "AlgorithmSpec",
     "EvaluationSpec",
     "Frozen",

@@ -38,7 +38,7 @@ class ScheduleSpec(Frozen):
     schedule: Annotated[Curve, one_of(get_args(Curve), "schedule")] = "linear"
     """The shape of every decay: `linear` or `cosine`."""
     learning_rate_decay: float = Field(0.9, ge=0, le=1)
-    """The share of `learning_rate` that is gone when the budget is spent. 0 keeps it constant."""
+    """The share of each learning rate that is gone when the budget is spent."""
     entropy_decay: float = Field(0.0, ge=0, le=1)
     """The share of `entropy` that is gone when the budget is spent."""
     target_balance_decay: float = Field(0.0, ge=0, le=1)

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from sc2agent.plugins import is_plugin, module_of
+from sc2agent.scripts import SCRIPTED, is_scripted, opening_of
 from sc2agent.settings.learner import GameSpec, Hyperparameters, NetworkSpec, PpoSpec, RolloutSpec
 from sc2agent.settings.plugins import ModuleName
 from sc2agent.settings.population import COUNTED_UNITS, LeagueSpec, PopulationSpec
@@ -15,7 +16,7 @@ from sc2sim.catalog import MAPS
 from sc2sim.reading.names import folder_name
 from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen
 
-SCRATCH, SCRIPTED, PRETRAINED = "scratch", "scripted", "pretrained:"
+SCRATCH, PRETRAINED = "scratch", "pretrained:"
 MOST_ACTORS = 1024
 LARGEST_SEED = 2**30 - 1
 
@@ -90,10 +91,12 @@ class StageSettings(
             raise ValueError(
                 "ppo clips a ratio that starts at 1, so it needs 'exploration: sample'"
             )
-        if self.is_taught and self.teacher == SCRIPTED and self.map not in MAPS:
-            raise ValueError(
-                f"{self.map} has no scripted teacher; name a pysc2 agent as module:Name"
-            )
+        if self.teacher and self.is_taught_by_script:
+            if self.map not in MAPS:
+                raise ValueError(
+                    f"{self.map} has no scripted teacher; name a pysc2 agent as module:Name"
+                )
+            opening_of(self.teacher, self.map)
         if self.ladder and self.map_info.players == 1:
             raise ValueError(f"ladder has no effect on {self.map}, which has no opponent")
         if self.target is not None and self.require is not None and self.target < self.require:
@@ -127,6 +130,10 @@ class StageSettings(
         return self.teacher is not None and self.use_teachers
 
     @property
+    def is_taught_by_script(self) -> bool:
+        return self.is_taught and is_scripted(self.teacher or "")
+
+    @property
     def is_taught_by_code(self) -> bool:
         """Whether its teacher is a pysc2 agent."""
         return self.is_taught and is_plugin(self.teacher or "")
@@ -147,7 +154,7 @@ class StageSettings(
         return {
             key: name
             for key, name in named.items()
-            if name is not None and name not in (SCRATCH, SCRIPTED) and not is_plugin(name)
+            if name and name != SCRATCH and not (is_scripted(name) or is_plugin(name))
         }
 
     @property

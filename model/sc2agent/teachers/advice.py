@@ -18,18 +18,19 @@ _BY_SCREEN = {
     "CollectMineralsAndGas": economy.collect_minerals,
     "BuildMarines": economy.build_marines,
 }
-_WITH_MINIMAP = {
-    "FindAndDefeatZerglings": (zerglings.hunt, zerglings.MAP_SIZE),
-    "Simple64": (simple64.play, simple64.MAP_SIZE),
-}
 
 
 def advise(
-    map: str, interface: Interface, observation: Observation, last_function: ArrayLike
+    map: str,
+    interface: Interface,
+    observation: Observation,
+    last_function: ArrayLike,
+    opening: int = 0,
 ) -> NDArray[np.int32]:
     """An `Action` row for each environment, which follows from these arguments alone.
 
     `last_function` is the id that each called on the step before, or -1 at an episode's start.
+    `opening` is an index into `scripts.OPENINGS`.
     """
     if map not in MAPS:
         raise BadInputError(f"There is no teacher for {map[:80]}, only for {', '.join(MAPS)}.")
@@ -38,9 +39,10 @@ def advise(
     scenes = read_scenes(interface, observation, last_function)
     if map in _BY_SCREEN:
         _BY_SCREEN[map](scenes)
-    elif set(LAYERS) <= set(interface.minimap_layers):
-        teacher, map_size = _WITH_MINIMAP[map]
-        teacher(scenes, read_minimaps(interface, observation, map_size))
-    else:
+    elif not set(LAYERS) <= set(interface.minimap_layers):
         raise BadInputError(f"The teacher of {map} needs the minimap layers {', '.join(LAYERS)}.")
+    elif map == "Simple64":
+        simple64.play(scenes, read_minimaps(interface, observation, simple64.MAP_SIZE), opening)
+    else:
+        zerglings.hunt(scenes, read_minimaps(interface, observation, zerglings.MAP_SIZE))
     return np.asarray(scenes)["advice"].copy()

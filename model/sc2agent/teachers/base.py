@@ -9,7 +9,7 @@ from sc2agent.teachers.calls import (
     select_idle_workers,
 )
 from sc2agent.teachers.plots import Plot, find_spot, from_far_end
-from sc2agent.teachers.scene import FAR, Kind, Order, Piece, Scene, distance
+from sc2agent.teachers.scene import FAR, Kind, Order, Piece, Scene, distance, nearest
 from sc2sim.jit import kernel
 
 DEPOT_PRICE = 100
@@ -24,6 +24,8 @@ def _recipe(kind: int) -> tuple[int, int, int]:
         return DEPOT_PRICE, Call.build_supply_depot, Order.build_supply_depot
     if kind == Kind.barracks:
         return 150, Call.build_barracks, Order.build_barracks
+    if kind == Kind.refinery:
+        return 75, Call.build_refinery, Order.build_refinery
     return 400, Call.build_command_center, Order.build_command_center
 
 
@@ -55,6 +57,7 @@ def _is_spare(piece: Piece) -> bool:
         piece.order == Order.build_supply_depot
         or piece.order == Order.build_barracks
         or piece.order == Order.build_command_center
+        or piece.order == Order.build_refinery
     )
     return piece.own and piece.kind == Kind.scv and not building
 
@@ -92,11 +95,47 @@ def build(scene: Scene, kind: int, plot: Plot) -> bool:
 
 
 @kernel
+def build_refinery(scene: Scene) -> bool:
+    """On the westernmost free geyser, and one at a time."""
+    if scene.minerals < _recipe(Kind.refinery)[0] or under_way(scene, Kind.refinery):
+        return False
+    site = scene.nobody
+    for piece in scene.pieces[: scene.count]:
+        if piece.kind == Kind.geyser and (not site.kind or piece.x < site.x):
+            refinery = nearest(scene, Kind.refinery, piece.x, piece.y)
+            if not refinery.kind or distance(refinery, piece.x, piece.y) > 1:
+                site = piece
+    return site.kind != Kind.none and (
+        _select_builder(scene) or click(scene, Call.build_refinery, site)
+    )
+
+
+@kernel
+def staff_refineries(scene: Scene) -> bool:
+    """Moves one SCV at a time, from among those that are farthest from any Refinery."""
+    refinery = worker = scene.nobody
+    most = 0.0
+    for piece in scene.pieces[: scene.count]:
+        if piece.own and piece.kind == Kind.refinery and piece.harvesters_wanted > 0:
+            refinery = piece
+    if not refinery.kind:
+        return False
+    if scene.last_function == Call.select_point and scene.selected_kind == Kind.scv:
+        return click(scene, Call.gather, refinery)
+    for piece in scene.pieces[: scene.count]:
+        if _is_spare(piece):
+            span = distance(nearest(scene, Kind.refinery, piece.x, piece.y), piece.x, piece.y)
+            if span > most:
+                worker, most = piece, span
+    return click(scene, Call.select_point, worker)
+
+
+@kernel
 def resume_building(scene: Scene) -> bool:
     """Sends an SCV to a site of a kind that nobody is building."""
     for site in scene.pieces[: scene.count]:
         ours = site.own and not site.finished
-        known = site.kind in (Kind.supply_depot, Kind.barracks, Kind.command_center)
+        known = site.kind in (Kind.supply_depot, Kind.barracks, Kind.command_center, Kind.refinery)
         if ours and known and not under_way(scene, site.kind):
             return _select_builder(scene) or (
                 scene.selected_kind == Kind.scv and click(scene, Call.smart, site)
@@ -106,12 +145,12 @@ def resume_building(scene: Scene) -> bool:
 
 @kernel
 def train(scene: Scene, producer: int, function: int) -> bool:
-    """Keeps each such structure busy, with nothing waiting in its queue."""
+    """Keeps each such structure busy. Its next unit is ordered just before it is needed."""
     if scene.minerals < _UNIT_PRICE or scene.free_supply < 1:
         return False
     idle = scene.nobody
     for piece in scene.pieces[: scene.count]:
-        if piece.own and piece.kind == producer and piece.finished and not piece.order:
+        if piece.own and piece.kind == producer and piece.finished and piece.is_free_soon:
             if piece.selected and press(scene, function):
                 return True
             idle = piece

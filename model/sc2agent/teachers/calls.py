@@ -25,6 +25,9 @@ class Call(IntEnum):
     build_barracks = FUNCTION_IDS["Build_Barracks_screen"]
     build_command_center = FUNCTION_IDS["Build_CommandCenter_screen"]
     build_supply_depot = FUNCTION_IDS["Build_SupplyDepot_screen"]
+    build_refinery = FUNCTION_IDS["Build_Refinery_screen"]
+    build_tech_lab = FUNCTION_IDS["Build_TechLab_quick"]
+    train_marauder = FUNCTION_IDS["Train_Marauder_quick"]
     train_marine = FUNCTION_IDS["Train_Marine_quick"]
     train_scv = FUNCTION_IDS["Train_SCV_quick"]
 
@@ -82,5 +85,5 @@ def select_idle_workers(scene: Scene) -> bool:
 @kernel
 def gather_army(scene: Scene) -> bool:
     """Selects the army. False if it is selected already."""
-    whole = scene.selected_kind == Kind.marine and scene.selected == scene.army
+    whole = scene.selected_kind in (Kind.marine, Kind.marauder) and scene.selected == scene.army
     return not whole and press(scene, Call.select_army)

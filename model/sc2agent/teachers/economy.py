@@ -4,16 +4,18 @@ from sc2agent.teachers.base import (
     DEPOT_PRICE,
     build,
     build_at,
+    build_refinery,
     employ_idle_workers,
     finished,
     planned,
     resume_building,
+    staff_refineries,
     train,
     under_way,
 )
 from sc2agent.teachers.calls import Call
 from sc2agent.teachers.plots import Plot, is_free
-from sc2agent.teachers.scene import MOST_UNITS, Kind, Scene, nearest
+from sc2agent.teachers.scene import Kind, Scene, nearest
 from sc2sim.jit import kernel
 from sc2sim.records import Array
 
@@ -22,14 +24,16 @@ _LEFT_FIELDS, _RIGHT_FIELDS = (-10.0, -2.5), (10.0, -2.5)
 _WALL_TO_WALL = -0.4  # As a lane: the second Command Center only fits touching the first.
 
 _BELOW_THE_BASES = Plot(-5.0, 6.0, 5.0, 1.0, 0.0)
-_MINERS = 44
-_SUPPLY_IN_HAND = 3
+_SUPPLY_IN_HAND = 2  # For each Command Center.
+_MINERS_BEFORE_GAS, _MINERS_PER_REFINERY, _MINERS_TO_SPARE = 20, 2, 22
 
 # Filled from the far end, so that no builder is walled in.
 _DEPOT_PLOT = Plot(12.0, -12.0, -5.0, 6.0, 0.0)
 _BARRACKS_PLOT = Plot(12.0, 6.0, -5.0, -12.0, 0.0)
-_WORKERS, _BARRACKS, _SUPPLY = 24, 7, 165
-_DEPOTS_AT_ONCE = 2
+_WORKERS, _BARRACKS, _SUPPLY = 24, 6, 183
+_DEPOTS_AT_ONCE, _DEPOT_SUPPLY = 2, 8
+_FIRST_SUPPLY_MARGIN, _LOOPS_PER_SUPPLY_MARGIN = 5, 1700
+_LAST_BARRACKS_AT = 7000  # Later, Marines fill the list of units, and it hides some Barracks.
 
 
 @kernel
@@ -40,20 +44,22 @@ def collect_minerals(scenes: Array[Scene]) -> None:
 
 @kernel
 def _collect_minerals(scene: Scene) -> bool:
-    first = nearest(scene, Kind.command_center, *_FIRST_BASE)
-    x, y = _LEFT_FIELDS if first.harvesters_wanted > 0 else _RIGHT_FIELDS
+    left = nearest(scene, Kind.command_center, *_FIRST_BASE).harvesters_wanted
+    right = nearest(scene, Kind.command_center, *_SECOND_BASE).harvesters_wanted
+    x, y = _LEFT_FIELDS if left > min(right, 0) else _RIGHT_FIELDS
     if employ_idle_workers(scene, x, y) or resume_building(scene):
         return True
-    if scene.workers < _MINERS and train(scene, Kind.command_center, Call.train_scv):
+    if train(scene, Kind.command_center, Call.train_scv):
         return True
-    short = scene.free_supply <= _SUPPLY_IN_HAND and scene.supply_cap < _MINERS
-    if short and not under_way(scene, Kind.supply_depot):
+    bases = planned(scene, Kind.command_center)
+    if scene.free_supply <= _SUPPLY_IN_HAND * bases and not under_way(scene, Kind.supply_depot):
         return build(scene, Kind.supply_depot, _BELOW_THE_BASES)
     x, y = _SECOND_BASE
-    return (
-        planned(scene, Kind.command_center) < 2
-        and is_free(scene, Kind.command_center, x, y, _WALL_TO_WALL)
-        and build_at(scene, Kind.command_center, x, y)
+    if bases < 2 and is_free(scene, Kind.command_center, x, y, _WALL_TO_WALL):
+        return build_at(scene, Kind.command_center, x, y)
+    enough = _MINERS_BEFORE_GAS + _MINERS_PER_REFINERY * planned(scene, Kind.refinery)
+    return (scene.workers >= enough and build_refinery(scene)) or (
+        scene.workers >= _MINERS_TO_SPARE and staff_refineries(scene)
     )
 
 
@@ -67,7 +73,7 @@ def build_marines(scenes: Array[Scene]) -> None:
 def _build_marines(scene: Scene) -> bool:
     if employ_idle_workers(scene, *_LEFT_FIELDS) or resume_building(scene):
         return True
-    if scene.workers < _WORKERS and train(scene, Kind.command_center, Call.train_scv):
+    if scene.workers <= _WORKERS and train(scene, Kind.command_center, Call.train_scv):
         return True
     if _wants_depot(scene) and (
         scene.minerals < DEPOT_PRICE or build(scene, Kind.supply_depot, _DEPOT_PLOT)
@@ -78,15 +84,18 @@ def _build_marines(scene: Scene) -> bool:
     return (
         finished(scene, Kind.supply_depot) > 0
         and planned(scene, Kind.barracks) < _BARRACKS
+        and scene.loop < _LAST_BARRACKS_AT
         and build(scene, Kind.barracks, _BARRACKS_PLOT)
     )
 
 
 @kernel
 def _wants_depot(scene: Scene) -> bool:
-    """Depots come early: once Marines fill the list of units, it hides where new ones stand."""
+    """Just in time, since minerals are what limits the score."""
+    coming = under_way(scene, Kind.supply_depot)
+    margin = _FIRST_SUPPLY_MARGIN + scene.loop // _LOOPS_PER_SUPPLY_MARGIN
     return (
-        scene.supply_cap < _SUPPLY
-        and under_way(scene, Kind.supply_depot) < _DEPOTS_AT_ONCE
-        and (scene.count < MOST_UNITS or scene.free_supply < 1)
+        coming < _DEPOTS_AT_ONCE
+        and scene.supply_cap + _DEPOT_SUPPLY * coming < _SUPPLY
+        and scene.free_supply + _DEPOT_SUPPLY * coming <= margin
     )

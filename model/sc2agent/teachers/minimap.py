@@ -53,7 +53,7 @@ def _pixel_at(minimap: Minimap, x: float, y: float) -> tuple[int, int]:
 
 
 @kernel
-def _point_at(minimap: Minimap, column: float, row: float) -> tuple[float, float]:
+def point_at(minimap: Minimap, column: float, row: float) -> tuple[float, float]:
     return (column + 0.5) / minimap.scale, minimap.top - (row + 0.5) / minimap.scale
 
 
@@ -71,7 +71,7 @@ def centre_of(minimap: Minimap, layer: Layer, value: int) -> tuple[float, float]
         for column in range(layer.shape[1]):
             hit = layer[row, column] == value
             count, columns, rows = count + hit, columns + hit * column, rows + hit * row
-    return _point_at(minimap, columns / max(count, 1), rows / max(count, 1))
+    return point_at(minimap, columns / max(count, 1), rows / max(count, 1))
 
 
 @kernel
@@ -93,7 +93,7 @@ def nearest_of(minimap: Minimap, side: int, x: float, y: float) -> tuple[float, 
     for row in range(minimap.sides.shape[0]):
         for column in range(minimap.sides.shape[1]):
             if minimap.sides[row, column] == side:
-                there_x, there_y = _point_at(minimap, float(column), float(row))
+                there_x, there_y = point_at(minimap, float(column), float(row))
                 span = math.sqrt((there_x - x) ** 2 + (there_y - y) ** 2)
                 if span < least:
                     least, best_x, best_y = span, there_x, there_y

@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sc2agent.encoding.compact.unit_counts import is_nearly_done
 from sc2sim.actions import FUNCTIONS, Action
 from sc2sim.interface import Alliance, Interface, Observation, Panel, Player, Unit
 from sc2sim.jit import kernel
@@ -31,6 +32,7 @@ class Kind(IntEnum):
     tech_lab = 37
     scv = 45
     marine = 48
+    marauder = 51
     zergling = 105
     roach = 110
     beacon = 317
@@ -46,6 +48,7 @@ class Order(IntEnum):
     none = 0
     build_barracks = 185
     build_command_center = 187
+    build_refinery = 214
     build_supply_depot = 222
 
 
@@ -61,7 +64,9 @@ class Piece(Record):
     y: float
     health: int
     order: int  # The id of pysc2's raw function; 0 when idle.
+    is_free_soon: bool  # Whether a structure's queue is empty, or its last unit nearly done.
     harvesters_wanted: int
+    has_addon: bool
 
 
 class Scene(Record):
@@ -74,6 +79,7 @@ class Scene(Record):
     height: int
     loop: int
     minerals: int
+    gas: int
     supply_cap: int
     free_supply: int
     workers: int
@@ -103,6 +109,7 @@ def _read(
     for row, scene in enumerate(scenes):
         player = players[row]
         scene.loop, scene.minerals = loops[row], player[Player.minerals]
+        scene.gas = player[Player.vespene]
         scene.supply_cap = player[Player.food_cap]
         scene.free_supply = player[Player.food_cap] - player[Player.food_used]
         scene.workers, scene.army = player[Player.food_workers], player[Player.army_count]
@@ -126,6 +133,8 @@ def _read_piece(scene: Scene, unit: Ints, piece: Piece) -> None:
     piece.y = ((unit[Unit.y] + 0.5) / scene.height - 0.5) * SCREEN_SPAN
     piece.health = unit[Unit.health]
     piece.order = unit[Unit.order_id_0] if unit[Unit.order_length] else 0
+    piece.is_free_soon = unit[Unit.order_length] == 0 or is_nearly_done(unit)
+    piece.has_addon = unit[Unit.addon_unit_type] != 0
     piece.harvesters_wanted = unit[Unit.ideal_harvesters] - unit[Unit.assigned_harvesters]
 
 

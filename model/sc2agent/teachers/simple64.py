@@ -1,15 +1,18 @@
-"""Simple64: Marines from one base. The camera stays at home, and the army is led by minimap."""
+"""Simple64: infantry from one base. The camera stays at home, and the army is led by minimap."""
 
+from sc2agent.scripts import OPENINGS
 from sc2agent.teachers.base import (
     build,
+    build_refinery,
     employ_idle_workers,
     finished,
     planned,
     resume_building,
+    staff_refineries,
     train,
     under_way,
 )
-from sc2agent.teachers.calls import Call, gather_army
+from sc2agent.teachers.calls import Call, gather_army, press, select_all_like
 from sc2agent.teachers.minimap import (
     UNEXPLORED,
     Minimap,
@@ -24,7 +27,7 @@ from sc2agent.teachers.plots import Plot, placed
 from sc2agent.teachers.scene import FAR, Kind, Piece, Scene
 from sc2sim.interface import Alliance
 from sc2sim.jit import kernel
-from sc2sim.records import Array
+from sc2sim.records import Array, Record
 
 MAP_SIZE = (88, 96)
 
@@ -40,14 +43,14 @@ _HIDEOUTS = (
 # From the Command Center, as on the screen.
 _DEPOT_PLOT = Plot(-6.0, 8.5, 3.5, 3.5, 0.0)
 _BARRACKS_PLOT = Plot(4.0, -5.5, 13.0, 6.5, 1.0)
+_ROOMY_PLOT = Plot(4.0, -9.5, 12.0, 9.0, 1.9)  # For Barracks with Tech Labs.
 _SPARE_PLOT = Plot(13.0, -9.5, 3.5, 6.5, 1.0)
 
-_WORKERS, _BARRACKS = 19, 5
 _SUPPLY_IN_HAND_AT_FIRST, _SUPPLY_IN_HAND, _MOST_SUPPLY = 3, 8, 200
 
-# By the clock, since an army that turned back at its first losses would never finish.
-_ATTACK_AT, _LEAST_ARMY = 9500, 15
-_GUARDED = 20.0  # Until then, it goes for an enemy this near to home.
+_LEAST_ARMY = 10
+_GUARDED = 20.0  # Until it attacks, it goes for an enemy this near to home.
+_MARAUDER_MINERALS, _TECH_LAB_MINERALS, _GAS_FOR_EITHER = 100, 50, 25
 
 _CAMERA_SLACK = 5.0
 # A game opens on the workers, and the Barracks' plot then runs off the screen.
@@ -55,14 +58,32 @@ _OFF_CENTRE, _SETTLED_AT = 1.4, 200
 _LOOPS_PER_HIDEOUT = 400
 
 
+class Opening(Record):
+    workers: int
+    barracks: int
+    tech_labs: int
+    refineries: int
+    #: A game loop. An army that turned back at its first losses would never finish.
+    attack_at: int
+
+
+_PLAYS = {
+    "marines": Opening(workers=23, barracks=6, attack_at=9500),
+    "rush": Opening(workers=16, barracks=5, attack_at=6500),
+    "marauders": Opening(workers=25, barracks=5, tech_labs=3, refineries=2, attack_at=9000),
+}
+_OPENINGS = Opening.table({index: _PLAYS[name] for index, name in enumerate(OPENINGS)})
+
+
 @kernel
-def play(scenes: Array[Scene], minimaps: Minimap) -> None:
+def play(scenes: Array[Scene], minimaps: Minimap, opening: int) -> None:
+    """`opening` is an index into OPENINGS."""
     for row, scene in enumerate(scenes):
-        _play(scene, minimap_of(minimaps, row))
+        _play(scene, minimap_of(minimaps, row), _OPENINGS[opening])
 
 
 @kernel
-def _play(scene: Scene, minimap: Minimap) -> bool:
+def _play(scene: Scene, minimap: Minimap, opening: Opening) -> bool:
     camera_x, camera_y = centre_of(minimap, minimap.camera, 1)
     turn = 1.0 if camera_y > _MIDDLE else -1.0
     town = _command_center(scene)
@@ -72,7 +93,7 @@ def _play(scene: Scene, minimap: Minimap) -> bool:
     is_away = max(abs(camera_x - home_x), abs(camera_y - home_y)) > _CAMERA_SLACK
     if is_away or (scene.loop < _SETTLED_AT and abs(town.x) > _OFF_CENTRE):
         return click_minimap(scene, minimap, Call.move_camera, home_x, home_y)
-    return _run_base(scene, town, turn) or _lead_army(scene, minimap, turn)
+    return _run_base(scene, town, turn, opening) or _lead_army(scene, minimap, turn, opening)
 
 
 @kernel
@@ -97,7 +118,7 @@ def _turn_by_presence(minimap: Minimap) -> float:
 
 
 @kernel
-def _run_base(scene: Scene, town: Piece, turn: float) -> bool:
+def _run_base(scene: Scene, town: Piece, turn: float, opening: Opening) -> bool:
     if not town.kind:
         return train(scene, Kind.barracks, Call.train_marine)
     if employ_idle_workers(scene, town.x, town.y) or resume_building(scene):
@@ -107,26 +128,62 @@ def _run_base(scene: Scene, town: Piece, turn: float) -> bool:
         for plot in (_DEPOT_PLOT, _SPARE_PLOT):
             if build(scene, Kind.supply_depot, placed(plot, town, turn)):
                 return True
-    if scene.workers < _WORKERS and train(scene, Kind.command_center, Call.train_scv):
+    if scene.workers < opening.workers and train(scene, Kind.command_center, Call.train_scv):
         return True
-    if train(scene, Kind.barracks, Call.train_marine):
+    refineries, barracks = planned(scene, Kind.refinery), planned(scene, Kind.barracks)
+    if refineries < min(barracks, opening.refineries) and build_refinery(scene):
+        return True
+    if _train_army(scene, opening) or staff_refineries(scene):
         return True
     return (
         finished(scene, Kind.supply_depot) > 0
-        and planned(scene, Kind.barracks) < _BARRACKS
-        and build(scene, Kind.barracks, placed(_BARRACKS_PLOT, town, turn))
+        and barracks < opening.barracks
+        and build(
+            scene,
+            Kind.barracks,
+            placed(_ROOMY_PLOT if opening.tech_labs else _BARRACKS_PLOT, town, turn),
+        )
     )
 
 
 @kernel
-def _lead_army(scene: Scene, minimap: Minimap, turn: float) -> bool:
+def _train_army(scene: Scene, opening: Opening) -> bool:
+    """Gas goes into Tech Labs, and then into Marauders."""
+    labs, bare, fitted = 0, scene.nobody, scene.nobody
+    for piece in scene.pieces[: scene.count]:
+        labs += piece.own and piece.kind == Kind.tech_lab
+        if piece.own and piece.kind == Kind.barracks and piece.finished and piece.is_free_soon:
+            if piece.has_addon:
+                fitted = piece
+            elif not piece.order:
+                bare = piece
+    if scene.gas >= _GAS_FOR_EITHER:
+        # After a refusal, as for want of room, that Barracks trains a Marine.
+        wants_lab = labs < opening.tech_labs and scene.last_function != Call.build_tech_lab
+        if wants_lab and bare.kind and scene.minerals >= _TECH_LAB_MINERALS:
+            return (
+                press(scene, Call.build_tech_lab) if bare.selected else select_all_like(scene, bare)
+            )
+        if fitted.kind and scene.free_supply >= 2:
+            if scene.minerals < _MARAUDER_MINERALS:
+                return False
+            return (
+                press(scene, Call.train_marauder)
+                if fitted.selected
+                else select_all_like(scene, fitted)
+            )
+    return train(scene, Kind.barracks, Call.train_marine)
+
+
+@kernel
+def _lead_army(scene: Scene, minimap: Minimap, turn: float, opening: Opening) -> bool:
     if not scene.army:
         return False
     if gather_army(scene):
         return True
     home_x, home_y = _turned(_HOME, turn)
     span, x, y = nearest_of(minimap, Alliance.enemy, home_x, home_y)
-    attacking = scene.army >= _LEAST_ARMY and scene.loop >= _ATTACK_AT
+    attacking = scene.army >= _LEAST_ARMY and scene.loop >= opening.attack_at
     if not attacking and span > _GUARDED:
         x, y = _turned(_POST, turn)
     elif span == FAR:

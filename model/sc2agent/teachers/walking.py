@@ -1,13 +1,16 @@
 """MoveToBeacon and CollectMineralShards."""
 
+from sc2agent.encoding.compact.walks import REACH, STRIDE, distance_to_walk
 from sc2agent.teachers.calls import Call, click, gather_army
 from sc2agent.teachers.scene import FAR, Kind, Piece, Scene, distance, nearest
 from sc2sim.jit import kernel
 from sc2sim.records import Array
 
-_STRIDE = 4.5  # How far a Marine walks between its turns. It would wait at a nearer shard.
-_POACHING = 6.0
-_KEEP_APART = 0.4
+# What makes a shard a worse or a better target, in world units of walking.
+_WAITING = 4.0  # For each unit by which it is nearer than a stride, since the Marine would wait.
+_POACHING = 8.0  # If it is nearer to the other Marine.
+_KEEPING_APART = 1.3  # For each unit of its distance from that one.
+_PASSED, _PASSED_APART = 5.0, 0.6  # For each shard on the way, and for that one's distance too.
 
 
 @kernel
@@ -38,9 +41,19 @@ def collect_shards(scenes: Array[Scene]) -> None:
 def _next_shard(scene: Scene, walker: Piece, other: Piece) -> Piece:
     best, least = scene.nobody, FAR
     for shard in scene.pieces[: scene.count]:
-        if shard.kind == Kind.shard:
-            mine, theirs = distance(walker, shard.x, shard.y), distance(other, shard.x, shard.y)
-            cost = abs(mine - _STRIDE) + _POACHING * (theirs < mine) - _KEEP_APART * theirs
-            if cost < least:
-                best, least = shard, cost
+        if shard.kind == Kind.shard and _cost(scene, shard, walker, other) < least:
+            best, least = shard, _cost(scene, shard, walker, other)
     return best
+
+
+@kernel
+def _cost(scene: Scene, shard: Piece, walker: Piece, other: Piece) -> float:
+    mine, theirs = distance(walker, shard.x, shard.y), distance(other, shard.x, shard.y)
+    cost = mine + _WAITING * max(STRIDE - mine, 0)
+    cost += _POACHING * (theirs < mine) - _KEEPING_APART * theirs
+    goal = (shard.x - walker.x, shard.y - walker.y)
+    for each in scene.pieces[: scene.count]:
+        offset = (each.x - walker.x, each.y - walker.y)
+        if each.kind == Kind.shard and distance_to_walk(offset, goal) < REACH:
+            cost -= _PASSED + _PASSED_APART * distance(other, each.x, each.y)
+    return cost

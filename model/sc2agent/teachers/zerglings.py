@@ -1,7 +1,9 @@
 """FindAndDefeatZerglings: the Marines go round the field, and attack whatever the minimap shows."""
 
+import math
+
 from sc2agent.teachers.calls import Call, gather_army
-from sc2agent.teachers.minimap import Minimap, centre_of, click_minimap, minimap_of, nearest_of
+from sc2agent.teachers.minimap import Minimap, centre_of, click_minimap, minimap_of, point_at
 from sc2agent.teachers.scene import FAR, Scene
 from sc2sim.interface import Alliance
 from sc2sim.jit import kernel
@@ -10,8 +12,12 @@ from sc2sim.records import Array
 MAP_SIZE = (64, 64)
 
 _MIDDLE_X, _MIDDLE_Y = 32.0, 28.0
-_CORNER_X, _CORNER_Y = 16.0, 10.0  # From the middle. Here a Marine sees the field's own corner.
-_TURN_X, _TURN_Y = 12.8, 8.0  # Past these, a side of the round is done.
+_CORNER_X, _CORNER_Y = 15.4, 10.3  # From the middle. Here a Marine sees the field's own corner.
+_TURN_X, _TURN_Y = 11.9, 7.0  # Past these, a side of the round is done.
+
+# So that none is left behind, these count against and for a target, in units of its distance.
+_AHEAD, _OUTER = 0.5, 0.57
+_LEAD = 4.0  # The Marines aim so far ahead of it, and shoot it as they pass.
 
 
 @kernel
@@ -19,12 +25,27 @@ def hunt(scenes: Array[Scene], minimaps: Minimap) -> None:
     for row, scene in enumerate(scenes):
         if not gather_army(scene):
             minimap = minimap_of(minimaps, row)
-            own_x, own_y = centre_of(minimap, minimap.sides, Alliance.self)
-            span, x, y = nearest_of(minimap, Alliance.enemy, own_x, own_y)
-            if span == FAR:
-                east, north = _next_corner(own_x - _MIDDLE_X, own_y - _MIDDLE_Y)
-                x, y = _MIDDLE_X + east * _CORNER_X, _MIDDLE_Y + north * _CORNER_Y
+            x, y = _destination(minimap)
             click_minimap(scene, minimap, Call.attack_minimap, x, y)
+
+
+@kernel
+def _destination(minimap: Minimap) -> tuple[float, float]:
+    own_x, own_y = centre_of(minimap, minimap.sides, Alliance.self)
+    east, north = _next_corner(own_x - _MIDDLE_X, own_y - _MIDDLE_Y)
+    best, least = (_MIDDLE_X + east * _CORNER_X, _MIDDLE_Y + north * _CORNER_Y), FAR
+    span = max(math.hypot(best[0] - own_x, best[1] - own_y), 0.1)
+    onward_x, onward_y = (best[0] - own_x) / span, (best[1] - own_y) / span
+    for row in range(minimap.sides.shape[0]):
+        for column in range(minimap.sides.shape[1]):
+            if minimap.sides[row, column] == Alliance.enemy:
+                x, y = point_at(minimap, float(column), float(row))
+                ahead = (x - own_x) * onward_x + (y - own_y) * onward_y
+                outer = max(abs(x - _MIDDLE_X) - _CORNER_X + _CORNER_Y, abs(y - _MIDDLE_Y))
+                cost = math.hypot(x - own_x, y - own_y) + _AHEAD * ahead - _OUTER * outer
+                if cost < least:
+                    best, least = (x + _LEAD * onward_x, y + _LEAD * onward_y), cost
+    return best
 
 
 @kernel

@@ -11,6 +11,7 @@ from sc2agent.checkpoints.pretrained import is_pretrained, shipped_agents
 from sc2agent.cpus import usable_cpus
 from sc2agent.plugins import import_modules, is_plugin
 from sc2agent.runtime import limit_threads, set_tensorflow_options
+from sc2agent.scripts import SCRIPTED, is_scripted
 from sc2agent.settings.learner import BOT_LEVELS, RACES, Game, is_game_map_file
 from sc2agent.settings.stage import LARGEST_SEED
 from sc2sim.reading.names import fold
@@ -82,6 +83,6 @@ def _level_or_agent(typed: str) -> str:
     """A level's name beats a folder's, which can be written ./medium."""
     is_level = fold(typed) in map(fold, BOT_LEVELS)
     is_agent = "/" in typed or is_pretrained(typed) or is_plugin(typed) or Path(typed).is_dir()
-    if is_agent and not is_level:
+    if (is_agent or is_scripted(typed)) and not is_level:
         return typed
-    return named("opponent", typed, (*BOT_LEVELS, "random", "scripted"))
+    return named("opponent", typed, (*BOT_LEVELS, "random", SCRIPTED))

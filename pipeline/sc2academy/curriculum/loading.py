@@ -16,10 +16,10 @@ from sc2agent.checkpoints.pretrained import is_pretrained, pretrained_name
 from sc2agent.errors import AcademyError, BadInputError, reading_input
 from sc2agent.plugins import is_plugin, module_of
 from sc2agent.runs import Plan
+from sc2agent.scripts import SCRIPTED, is_scripted, script_named
 from sc2agent.settings import (
     PRETRAINED,
     SCRATCH,
-    SCRIPTED,
     StageSettings,
     names_a_stage,
     with_defaults,
@@ -311,6 +311,8 @@ class _StageReader:
             raise ValueError(f"should be an earlier stage, a checkpoint's location or {word!r}")
         if is_pretrained(typed):
             return PRETRAINED + pretrained_name(typed)
+        if word == SCRIPTED and is_scripted(typed):
+            return script_named(typed)
         if is_plugin(typed) and not _file_named(typed, self._folder):
             if word == SCRATCH:
                 raise ValueError(f"{typed} has no weights to start from; it can be the teacher")

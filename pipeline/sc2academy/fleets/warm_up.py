@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from sc2academy.fleets.protocol import FleetError, Notify
 from sc2academy.processes.child import FROZEN_SECONDS, Child, fate, last_lines
 from sc2academy.processes.template import SIMULATOR_IS_READY, Template
-from sc2agent.settings import SCRIPTED, StageSettings
+from sc2agent.settings import StageSettings
 
 MOST_ATTEMPTS = 5
 POLL_SECONDS = 0.05
@@ -17,7 +17,7 @@ def warm_up(actors: Template, stages: Sequence[StageSettings], notify: Notify) -
     """The actors' template loads the kernels first, and compiles them if they are not cached."""
     if not any(stage.game == "sim" for stage in stages):
         return
-    taught_maps = [stage.map for stage in stages if stage.is_taught and stage.teacher == SCRIPTED]
+    taught_maps = [stage.map for stage in stages if stage.is_taught_by_script]
     for _ in range(MOST_ATTEMPTS):
         if _await_simulator(actors, taught_maps, notify):
             return

@@ -10,8 +10,9 @@ from sc2agent.encoding.compact.room import find_room
 from sc2agent.encoding.compact.scalars import describe_player
 from sc2agent.encoding.compact.screen import describe_screen
 from sc2agent.encoding.compact.top_units import top_units
-from sc2agent.encoding.compact.unit_counts import count_units
+from sc2agent.encoding.compact.unit_counts import count_producers, count_units
 from sc2agent.encoding.compact.units import Floats, Ints, describe_units, relate_to_each_other
+from sc2agent.encoding.compact.walks import describe_walks
 from sc2agent.encoding.encoding import Encoding, Inputs
 from sc2agent.unit_kinds import type_rows
 from sc2sim.interface import Interface, Observation, Panel
@@ -30,9 +31,11 @@ class CompactEncoding(Encoding):
 
     def describe(self, observation: Observation, aims: Aims) -> Inputs:
         screen, slots = self.spec.screen, max(observation.unit_count.max(), 1)
-        everyone = describe_units(observation, aims[:, SCREEN].copy(), screen, slots)
+        aim = aims[:, SCREEN].copy()
+        everyone = describe_units(observation, aim, screen, slots)
         units, room = top_units(everyone), find_room(everyone, screen)
         relate_to_each_other(units.features, units.counts)
+        describe_walks(units, aim, screen)
         pools = find_pools(units)
         minimap = describe_minimap(observation.minimap, aims[:, MINIMAP].copy())
         return {
@@ -53,6 +56,7 @@ class CompactEncoding(Encoding):
             "selected_type": type_rows(observation.panel[:, Panel.unit_type]),
             "focus": everyone.focus,
             "unit_counts": count_units(observation, everyone),
+            "producers": count_producers(observation, everyone),
         }
 
     def point_choices(self, name: str, pixels: Ints, inputs: Inputs) -> Ints:

@@ -13,6 +13,8 @@ _STRUCTURES = ("CommandCenter", "SupplyDepot", "Barracks", "Refinery", "TechLab"
 _COUNTED = np.array([KINDS.index(kind) for kind in (*_STRUCTURES, "SCV", "Marine", "Marauder")])
 # pysc2's raw functions that build the first four. A builder shows one before there is a site.
 _BUILD_ORDERS = np.array([187, 222, 185, 214])
+_PRODUCERS = np.array([KINDS.index("CommandCenter"), KINDS.index("Barracks")])
+_NEARLY_DONE = 85  # Percent. It leaves a few steps to select the structure and give the next order.
 
 
 class Tally(IntEnum):
@@ -33,6 +35,29 @@ def count_units(observation: Observation, everyone: Units) -> Floats:
     counts = np.zeros((len(everyone.counts), _BUILDERS + len(_BUILD_ORDERS) + 1), np.float32)
     _count(observation.units, everyone.types, everyone.counts, everyone.features, counts)
     return np.sqrt(counts / 4)
+
+
+def count_producers(observation: Observation, everyone: Units) -> Floats:
+    """[B, producers * (all, selected)]: those that are about to fall idle."""
+    counts = np.zeros((len(everyone.counts), len(_PRODUCERS), 2), np.float32)
+    _count_producers(observation.units, everyone.types, everyone.counts, counts)
+    return np.sqrt(counts).reshape(len(counts), -1)
+
+
+@kernel
+def is_nearly_done(unit: Ints) -> bool:
+    return unit[Unit.order_length] == 1 and unit[Unit.order_progress_0] >= _NEARLY_DONE
+
+
+@kernel
+def _count_producers(seen: Ints, types: Ints, counts: Ints, out: Floats) -> None:
+    for row in range(len(seen)):
+        for slot in range(counts[row]):
+            if is_nearly_done(seen[row, slot]):
+                for index, kind in enumerate(_PRODUCERS):
+                    if KIND_BY_TYPE[types[row, slot]] == kind:
+                        out[row, index, 0] += 1
+                        out[row, index, 1] += seen[row, slot, Unit.is_selected]
 
 
 @kernel

@@ -62,6 +62,11 @@ class Feature(IntEnum):
     shield = auto()
     energy = auto()
     flying = auto()
+    passed = auto()  # How many lie on the way to it from the focus. See walks.py for these five.
+    passed_unclaimed = auto()
+    passed_from_others = auto()  # The sum of their `from_others`.
+    from_others = auto()  # The distance from a unit of ours that is not selected.
+    claimed = auto()  # Whether it lies on that one's way to where the last order pointed.
 
 
 # pysc2 reports an order as the id of its raw function, general or specific.
@@ -84,7 +89,7 @@ class Units:
 def describe_units(
     observation: Observation, aim: Ints, screen: tuple[int, int], slots: int
 ) -> Units:
-    """All features but those from `crowding` to `cover`, which `relate_to_each_other` adds."""
+    """The features that don't depend on pairs of units."""
     rows = len(observation.units)
     described = Units(
         type_rows(observation.units[:, :slots, Unit.unit_type]),

@@ -73,6 +73,7 @@ class CompactTorso(Torso):
             inputs["bearings"],
             tf.cast(inputs["available"], tf.float32) @ self.available(functions),
             tf.cast(was_last, tf.float32) @ self.last_function(functions),
+            inputs["producers"],
         ]
         scene = inputs | {"keys": keys, "key_index": key_index, "summary": tf.concat(summary, 1)}
         return tf.nn.relu(_standardized(self.context(scene["summary"]))), scene

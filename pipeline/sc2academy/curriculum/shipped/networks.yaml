@@ -4,9 +4,9 @@ defaults:
   map: MoveToBeacon
   init_from: scratch
   steps: 200k
-  target: 24.5
-  eval_every: 10k
-  eval_episodes: 32
+  target: 25
+  eval_every: 20k
+  eval_episodes: 16
   rollback: false
   screen: 12
   minimap: 8
@@ -15,7 +15,8 @@ defaults:
   discount: 0.9
   gae_lambda: 0.9
   entropy: 0.01
-  learning_rate: 3e-3
+  learning_rate: 6e-3
+  full_step_inputs: 4
 stages:
   - {name: Baseline, network: Baseline}
   - {name: PlusFC, network: PlusFC}
