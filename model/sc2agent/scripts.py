@@ -1,10 +1,35 @@
 """The names of the scripted teachers: `scripted`, and on Simple64 also `scripted:OPENING`."""
 
+from typing import NamedTuple
+
 from sc2sim.reading.names import fold, match
 
 SCRIPTED = "scripted"
-#: Of Simple64's teacher. Plain `scripted` plays the first.
-OPENINGS = ("marines", "rush", "marauders")
+
+
+class Opening(NamedTuple):
+    """What a player of Simple64 builds on its one base, and when it attacks."""
+
+    workers: int
+    barracks: int
+    #: A game loop. An army that turned back at its first losses would never finish.
+    attack_at: int
+    refineries: int = 0
+    tech_labs: int = 0  # Each of those Barracks trains Marauders.
+
+    @property
+    def unit_targets(self) -> dict[str, int]:
+        """By `COUNTED_UNITS`. Any number of Marines is in keeping with any opening."""
+        return {"SCV": self.workers, "Barracks": self.barracks, "Marauder": 4 * self.tech_labs}
+
+
+#: Plain `scripted` plays the first.
+OPENINGS = {
+    "marines": Opening(workers=23, barracks=6, attack_at=9500),
+    "rush": Opening(workers=16, barracks=5, attack_at=6500),
+    "marauders": Opening(workers=25, barracks=5, attack_at=9000, refineries=2, tech_labs=3),
+}
+FIRST_OPENING = next(iter(OPENINGS.values()))
 
 
 def is_scripted(agent: str) -> bool:
@@ -17,11 +42,11 @@ def script_named(typed: str) -> str:
     return f"{SCRIPTED}:{match(opening, OPENINGS, 'opening')}" if colon else SCRIPTED
 
 
-def opening_of(script: str, map: str) -> int:
-    """An index into OPENINGS. Raises ValueError for an unknown one, or a map that has none."""
+def opening_of(script: str, map: str) -> Opening:
+    """Raises ValueError for an unknown one, or a map that has none."""
     _, _, opening = script_named(script).partition(":")
     if opening and map != "Simple64":
         raise ValueError(
             f"only Simple64's teacher has openings, so on {map[:80]} write {SCRIPTED!r}"
         )
-    return OPENINGS.index(opening) if opening else 0
+    return OPENINGS[opening] if opening else FIRST_OPENING

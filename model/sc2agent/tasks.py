@@ -33,6 +33,9 @@ class Learn:
     opponent: str = ""  # Of the episodes that begin from now on: a bot's level, or an AGENT.
     anchor: str = ""  # The location of the checkpoint that `anchor_weight` holds the policy to.
     unit_bonus: Mapping[str, float] = field(default_factory=dict)
+    opening: str = ""  # The one that a league's member is taught, and is paid to keep to.
+    #: In a league, whose weights these are. No game goes on under another lineage than its own.
+    lineage: str = ""
 
 
 @dataclass(frozen=True)

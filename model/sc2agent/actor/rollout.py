@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sc2agent.actor.reward_terms import RewardTerms
-from sc2agent.actor.teacher import Teacher
+from sc2agent.actor.teacher import ScriptedTeacher, Teacher
 from sc2agent.agents.protocol import Reflective
 from sc2agent.alignment import aligned_empty
 from sc2agent.games import Games, Step
@@ -17,6 +17,7 @@ from sc2agent.inference.policy import Policy, PolicyOutput, draw_uniforms
 from sc2agent.results import Episode
 from sc2agent.rl.rewards import UnitBonus, potential, shaped
 from sc2agent.rl.trajectory import Flags, Ints, Trajectory, as_rows
+from sc2agent.scripts import Opening
 from sc2agent.settings import GameSpec, Hyperparameters
 
 
@@ -97,6 +98,17 @@ class RolloutCollector:
 
     def set_unit_bonus(self, weights: Mapping[str, float]) -> None:
         self._bonus.set_weights(weights, self.games.observation)
+
+    def set_opening(self, opening: Opening | None, bonus: float) -> None:
+        """For the scripted teacher to play, and for the reward to favour."""
+        targets = opening.unit_targets if opening else {}
+        self._bonus.set_targets(targets, bonus, self.games.observation)
+        if opening and isinstance(self._teacher, ScriptedTeacher):
+            self._teacher.opening = opening
+
+    def restart(self) -> None:
+        """Drops all episodes that are under way."""
+        self._steps_to_restart[:] = 0
 
     def set_aside(self) -> None:
         """Frees what other games will need meanwhile."""

@@ -10,6 +10,7 @@ from sc2agent.agents.trained import FrozenAgent
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.games.interfaces import joined, narrowed
 from sc2agent.inference.policy import PolicyState
+from sc2agent.scripts import FIRST_OPENING, Opening
 from sc2agent.teachers import advise
 from sc2sim.interface import Interface, Observation
 
@@ -24,12 +25,12 @@ class Teacher(Protocol):
 
 
 class ScriptedTeacher:
-    def __init__(self, map: str, student: Interface, opening: int = 0) -> None:
-        self._map, self._opening = map, opening
+    def __init__(self, map: str, student: Interface, opening: Opening = FIRST_OPENING) -> None:
+        self._map, self.opening = map, opening
         self.interface = joined(student, Interface(student.screen, student.minimap))
 
     def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
-        return advise(self._map, self.interface, observation, student.last_function, self._opening)
+        return advise(self._map, self.interface, observation, student.last_function, self.opening)
 
 
 class TrainedTeacher:

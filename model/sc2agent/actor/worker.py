@@ -27,11 +27,13 @@ from sc2agent.inference.graph import GraphInference
 from sc2agent.networks import build_network
 from sc2agent.networks.weights import Weights
 from sc2agent.results import ACTIVITIES, Evaluation, Update
-from sc2agent.scripts import opening_of
+from sc2agent.scripts import OPENINGS, opening_of
 from sc2agent.settings import GameSpec, Hyperparameters, NetworkSpec, StageSettings
 from sc2agent.settings.defaults import rehearsal_settings
 from sc2agent.settings.learner import function_ids
 from sc2agent.tasks import Evaluate, InitWeights, Learn, Phase, Result, Session, Task
+
+MOST_WAITING_LINEAGES = 8
 
 
 class RolloutWorker:
@@ -48,6 +50,7 @@ class RolloutWorker:
         traces: Path | None = None,
     ) -> None:
         self._stage, self._seed, self._spec = stage, seed, stage.part(NetworkSpec)
+        self._trained_teacher = teacher
         inference = make_inference(self._spec)
         self.layout = inference.layout
         self.policy = Policy(inference, function_ids(stage.functions))
@@ -56,10 +59,11 @@ class RolloutWorker:
         self._fresh = None if own else self.layout.flatten(self._models.weights.to_dict())
         self._algorithm = make_algorithm(stage, self._models, seed)
         with ExitStack() as games:
-            self._own = self._open(stage, games, self._teacher(teacher))
+            self._own = self._open(stage, games, self._teacher())
             rehearsed = [rehearsal_settings(stage, map) for map in stage.rehearse]
             self._rehearsed = [(self._open(each, games), each) for each in rehearsed]
             self._games = games.pop_all()
+        self._by_lineage: dict[str, RolloutCollector] = {}  # The one used longest ago is first.
         self._rehearsals = cycle(self._rehearsed)
         self._updates: Iterator[Update] = iter(())  # What is left of the latest trajectory.
         self._generation, self._anchor, self._answered = 0, "", 0
@@ -163,8 +167,11 @@ class RolloutWorker:
             raise BadInputError(f"{self._stage.algorithm} gave no gradient for a trajectory.")
 
     def _collect_own(self, task: Learn) -> Rollout:
+        self._own = self._games_of(task.lineage)
         if task.opponent:
             self._own.set_opponent(task.opponent)
+        if self._stage.openings:
+            self._own.set_opening(OPENINGS.get(task.opening), self._stage.opening_bonus)
         self._own.set_unit_bonus(task.unit_bonus)
         if task.anchor and task.anchor != self._anchor:
             self._models.load_anchor(upgraded(open_checkpoint(task.anchor).weights))
@@ -173,6 +180,19 @@ class RolloutWorker:
         if task.phase is Phase.IMITATION:
             length = min(length, self._stage.imitation_unroll)
         return self._collect(self._own, task.hyperparameters, length)
+
+    def _games_of(self, lineage: str) -> RolloutCollector:
+        """Each lineage's games wait for its next turn, as far as there is room for them."""
+        kept, most = self._by_lineage, MOST_WAITING_LINEAGES if self._stage.game == "sim" else 1
+        if lineage in kept or not kept:
+            collector = kept.pop(lineage, self._own)
+        elif len(kept) < most:
+            collector = self._open(self._stage, self._games, self._teacher(), len(kept))
+        else:
+            collector = kept.pop(next(iter(kept)))
+            collector.restart()
+        kept[lineage] = collector
+        return collector
 
     def _collect(self, collector: RolloutCollector, hyper: Hyperparameters, length: int) -> Rollout:
         is_greedy = self._stage.exploration == "epsilon_greedy"
@@ -183,8 +203,8 @@ class RolloutWorker:
         if not isinstance(self.policy.inference, GraphInference):  # That one shares the variables.
             self._models.weights.load_flat(weights)
 
-    def _teacher(self, trained: str | None) -> Teacher | None:
-        stage, student = self._stage, self.policy.encoding.interface
+    def _teacher(self) -> Teacher | None:
+        stage, student, trained = self._stage, self.policy.encoding.interface, self._trained_teacher
         if trained:
             return TrainedTeacher(trained, student, stage.games_per_actor, self._seed)
         if stage.teacher and stage.is_taught_by_code:
@@ -194,9 +214,13 @@ class RolloutWorker:
         return None
 
     def _open(
-        self, stage: StageSettings, opened: ExitStack, teacher: Teacher | None = None
+        self,
+        stage: StageSettings,
+        opened: ExitStack,
+        teacher: Teacher | None = None,
+        number: int = 0,
     ) -> RolloutCollector:
-        spec, count, seed = stage.part(GameSpec), self._stage.games_per_actor, self._seed
+        spec, count, seed = stage.part(GameSpec), self._stage.games_per_actor, self._seed + number
         interface = teacher.interface if teacher else self.policy.encoding.interface
         terms = RewardTerms(stage.reward_terms, interface) if stage.reward_terms else None
         interface = terms.interface if terms else interface

@@ -15,7 +15,7 @@ from sc2agent.checkpoints.mixture import Mixture
 from sc2agent.checkpoints.pretrained import location_of
 from sc2agent.errors import BadInputError
 from sc2agent.runs.teaching import taught_on
-from sc2agent.scripts import is_scripted, opening_of
+from sc2agent.scripts import Opening, is_scripted, opening_of
 from sc2agent.storage import open_storage
 from sc2sim.actions import FUNCTIONS
 from sc2sim.interface import Interface
@@ -96,7 +96,7 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
 
 
 def _build_teacher(
-    map: str, opening: int, num_envs: int, seed: int, resolution: Interface | None = None
+    map: str, opening: Opening, num_envs: int, seed: int, resolution: Interface | None = None
 ) -> Agent:
     from sc2agent.agents.scripted import ScriptedAgent  # Loads numba.
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.games.protocol import NO_FUNCTION
+from sc2agent.scripts import FIRST_OPENING, Opening
 from sc2agent.teachers import advise
 from sc2sim.actions import Action
 from sc2sim.interface import Interface, Observation
@@ -11,7 +12,11 @@ from sc2sim.interface import Interface, Observation
 
 class ScriptedAgent:
     def __init__(
-        self, map: str, num_envs: int, resolution: Interface | None = None, opening: int = 0
+        self,
+        map: str,
+        num_envs: int,
+        resolution: Interface | None = None,
+        opening: Opening = FIRST_OPENING,
     ) -> None:
         self.interface = (
             Interface(resolution.screen, resolution.minimap) if resolution else Interface()

@@ -37,16 +37,24 @@ def shaped(r_t: Floats, phi: Floats, discount_t: Floats) -> Floats:
 class UnitBonus:
     """Pays for having more units of a type than ever before in the episode.
 
-    Unlike shaping, it is meant to change the best policy.
+    It may also pay for coming nearer to target numbers, and fine going past them, as AlphaStar's
+    pseudo-rewards did. Unlike shaping, it is meant to change the best policy.
     """
 
     def __init__(self, num_envs: int) -> None:
-        self._weights = np.zeros(len(COUNTED_UNITS), np.float32)
+        self._weights, self._targets, self._pulls = np.zeros((3, len(COUNTED_UNITS)), np.float32)
         self._most = np.zeros((num_envs, len(COUNTED_UNITS)), np.int64)
 
     def set_weights(self, weights: Mapping[str, float], observation: Observation) -> None:
         self._weights[:] = [weights.get(name, 0) for name in COUNTED_UNITS]
         self.reward(observation)  # What is there already earns nothing.
+
+    def set_targets(
+        self, targets: Mapping[str, int], weight: float, observation: Observation
+    ) -> None:
+        self._targets[:] = [targets.get(name, 0) for name in COUNTED_UNITS]
+        self._pulls[:] = [weight * (name in targets) for name in COUNTED_UNITS]
+        self.reward(observation)
 
     def reset(self, envs: Flags, observation: Observation) -> None:
         self._most[envs] = 0
@@ -55,6 +63,7 @@ class UnitBonus:
     def reward(self, observation: Observation) -> Floats:
         """[B]: the bonus for the records set since the last call."""
         before = self._most
-        if self._weights.any():
+        if self._weights.any() or self._pulls.any():
             self._most = np.maximum(before, head_counts(observation))
-        return (self._most - before).astype(np.float32) @ self._weights
+        nearer = np.abs(before - self._targets) - np.abs(self._most - self._targets)
+        return ((self._most - before) @ self._weights + nearer @ self._pulls).astype(np.float32)

@@ -15,6 +15,7 @@ START = "start"
 
 class Objective(Record):
     role: Role = "win"
+    opening: str = ""
     unit_bonus: dict[str, float] = Field(default_factory=dict)
     beat: tuple[str, ...] = ()  # An exploiter's opponents. If empty, the whole roster.
 
@@ -37,8 +38,12 @@ class Player(BaseModel):
 class Member(BaseModel):
     player: str = START  # The weights that its next turn begins with.
     steps: int = 0
+    restarts: int = 0  # How often it has taken weights that it had not trained itself.
     values: dict[str, float]
     objective: Objective = Objective()
+
+    def go_on_from(self, player: str) -> None:
+        self.player, self.restarts = player, self.restarts + 1
 
 
 class Takeover(Record):

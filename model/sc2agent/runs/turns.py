@@ -46,6 +46,8 @@ class Turn(Record):
     steps: int = 0
     opponents: dict[str, float] = Field(default_factory=dict)  # Shares of the training games.
     unit_bonus: dict[str, float] = Field(default_factory=dict)
+    opening: str = ""  # The member's own, if it has one.
+    lineage: str = ""  # As in `tasks.Learn`.
     matches: dict[str, int]  # Games by opponent. The first gives the score.
     confirms: bool = False  # Whether the score is the player's confirmed one.
 

@@ -37,6 +37,8 @@ class TurnStore(ParameterStore):
         assert start.turn
         self._turn, self._agents, self._began_at = turn, agents, start.turn.began.steps
         own = stage.model_copy(update={**turn.values, "steps": stage.steps_per_member})
+        if stage.openings and not turn.opening:
+            own = own.model_copy(update={"use_teachers": False})
         # A member is held to the weights that began its turn, so a population can still drift.
         is_anchored = own.anchor_weight and turn.first_step >= own.imitation_steps
         super().__init__(own, start, agents[turn.player] if is_anchored else "")
@@ -55,7 +57,13 @@ class TurnStore(ParameterStore):
         if turn.opponents:
             [name] = _RANDOM.choices(list(turn.opponents), list(turn.opponents.values()))
             opponent = self._agents.get(name, name)
-        return replace(task, opponent=opponent, unit_bonus=turn.unit_bonus)
+        return replace(
+            task,
+            opponent=opponent,
+            unit_bonus=turn.unit_bonus,
+            opening=turn.opening,
+            lineage=turn.lineage,
+        )
 
 
 class SlotController(Controller):

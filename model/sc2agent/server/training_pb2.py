@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1esc2agent/server/training.proto\x12\rsc2academy.v2\"\xbc\x01\n\x06Result\x12%\n\x05hello\x18\x01 \x01(\x0b\x32\x14.sc2academy.v2.HelloH\x00\x12)\n\x07weights\x18\x02 \x01(\x0b\x32\x16.sc2academy.v2.WeightsH\x00\x12\'\n\x06update\x18\x03 \x01(\x0b\x32\x15.sc2academy.v2.UpdateH\x00\x12/\n\nevaluation\x18\x04 \x01(\x0b\x32\x19.sc2academy.v2.EvaluationH\x00\x42\x06\n\x04kind\"\xbe\x01\n\x04Task\x12\x32\n\x0cinit_weights\x18\x01 \x01(\x0b\x32\x1a.sc2academy.v2.InitWeightsH\x00\x12%\n\x05learn\x18\x02 \x01(\x0b\x32\x14.sc2academy.v2.LearnH\x00\x12+\n\x08\x65valuate\x18\x03 \x01(\x0b\x32\x17.sc2academy.v2.EvaluateH\x00\x12&\n\x04\x62\x61se\x18\x04 \x01(\x0b\x32\x16.sc2academy.v2.WeightsH\x00\x42\x06\n\x04kind\"\x9c\x01\n\x05Hello\x12\r\n\x05stage\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\r\x12\x30\n\x06shapes\x18\x03 \x03(\x0b\x32 .sc2academy.v2.Hello.ShapesEntry\x1a\x43\n\x0bShapesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.sc2academy.v2.Shape:\x02\x38\x01\"\x16\n\x05Shape\x12\r\n\x05sides\x18\x01 \x03(\r\"\r\n\x0bInitWeights\"\t\n\x07Weights\"\xc3\x02\n\x05Learn\x12\x42\n\x0fhyperparameters\x18\x01 \x03(\x0b\x32).sc2academy.v2.Learn.HyperparametersEntry\x12\r\n\x05phase\x18\x02 \x01(\t\x12\x12\n\ngeneration\x18\x03 \x01(\x04\x12\x10\n\x08opponent\x18\x04 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x05 \x01(\t\x12\x37\n\nunit_bonus\x18\x06 \x03(\x0b\x32#.sc2academy.v2.Learn.UnitBonusEntry\x12\x0e\n\x06\x62locks\x18\x07 \x01(\x0c\x1a\x36\n\x14HyperparametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a\x30\n\x0eUnitBonusEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xdd\x03\n\x06Update\x12\r\n\x05steps\x18\x01 \x01(\r\x12\x10\n\x08\x66inished\x18\x02 \x01(\r\x12(\n\x08\x65pisodes\x18\x03 \x03(\x0b\x32\x16.sc2academy.v2.Episode\x12\x31\n\x06losses\x18\x04 \x03(\x0b\x32!.sc2academy.v2.Update.LossesEntry\x12;\n\x0b\x64iagnostics\x18\x05 \x03(\x0b\x32&.sc2academy.v2.Update.DiagnosticsEntry\x12\x33\n\x07seconds\x18\x06 \x03(\x0b\x32\".sc2academy.v2.Update.SecondsEntry\x12\x16\n\x0e\x66unctions_seen\x18\x07 \x03(\r\x12\x15\n\rgame_restarts\x18\x08 \x01(\r\x12\x11\n\trehearsed\x18\t \x01(\t\x12\x0e\n\x06\x62locks\x18\n \x01(\x0c\x1a-\n\x0bLossesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a\x32\n\x10\x44iagnosticsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a.\n\x0cSecondsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"O\n\x08\x45valuate\x12\x10\n\x08\x65pisodes\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x10\n\x08opponent\x18\x03 \x01(\t\x12\x11\n\tfunctions\x18\x04 \x03(\r\"\xbb\x01\n\nEvaluation\x12(\n\x08\x65pisodes\x18\x01 \x03(\x0b\x32\x16.sc2academy.v2.Episode\x12\x14\n\x0cgame_version\x18\x02 \x01(\t\x12;\n\tbehaviour\x18\x03 \x03(\x0b\x32(.sc2academy.v2.Evaluation.BehaviourEntry\x1a\x30\n\x0e\x42\x65haviourEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"J\n\x07\x45pisode\x12\r\n\x05score\x18\x01 \x01(\x01\x12\r\n\x05steps\x18\x02 \x01(\r\x12\x0f\n\x07outcome\x18\x03 \x01(\x11\x12\x10\n\x08opponent\x18\x04 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1esc2agent/server/training.proto\x12\rsc2academy.v2\"\xbc\x01\n\x06Result\x12%\n\x05hello\x18\x01 \x01(\x0b\x32\x14.sc2academy.v2.HelloH\x00\x12)\n\x07weights\x18\x02 \x01(\x0b\x32\x16.sc2academy.v2.WeightsH\x00\x12\'\n\x06update\x18\x03 \x01(\x0b\x32\x15.sc2academy.v2.UpdateH\x00\x12/\n\nevaluation\x18\x04 \x01(\x0b\x32\x19.sc2academy.v2.EvaluationH\x00\x42\x06\n\x04kind\"\xbe\x01\n\x04Task\x12\x32\n\x0cinit_weights\x18\x01 \x01(\x0b\x32\x1a.sc2academy.v2.InitWeightsH\x00\x12%\n\x05learn\x18\x02 \x01(\x0b\x32\x14.sc2academy.v2.LearnH\x00\x12+\n\x08\x65valuate\x18\x03 \x01(\x0b\x32\x17.sc2academy.v2.EvaluateH\x00\x12&\n\x04\x62\x61se\x18\x04 \x01(\x0b\x32\x16.sc2academy.v2.WeightsH\x00\x42\x06\n\x04kind\"\x9c\x01\n\x05Hello\x12\r\n\x05stage\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\r\x12\x30\n\x06shapes\x18\x03 \x03(\x0b\x32 .sc2academy.v2.Hello.ShapesEntry\x1a\x43\n\x0bShapesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.sc2academy.v2.Shape:\x02\x38\x01\"\x16\n\x05Shape\x12\r\n\x05sides\x18\x01 \x03(\r\"\r\n\x0bInitWeights\"\t\n\x07Weights\"\xe5\x02\n\x05Learn\x12\x42\n\x0fhyperparameters\x18\x01 \x03(\x0b\x32).sc2academy.v2.Learn.HyperparametersEntry\x12\r\n\x05phase\x18\x02 \x01(\t\x12\x12\n\ngeneration\x18\x03 \x01(\x04\x12\x10\n\x08opponent\x18\x04 \x01(\t\x12\x0e\n\x06\x61nchor\x18\x05 \x01(\t\x12\x37\n\nunit_bonus\x18\x06 \x03(\x0b\x32#.sc2academy.v2.Learn.UnitBonusEntry\x12\x0e\n\x06\x62locks\x18\x07 \x01(\x0c\x12\x0f\n\x07opening\x18\x08 \x01(\t\x12\x0f\n\x07lineage\x18\t \x01(\t\x1a\x36\n\x14HyperparametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a\x30\n\x0eUnitBonusEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xdd\x03\n\x06Update\x12\r\n\x05steps\x18\x01 \x01(\r\x12\x10\n\x08\x66inished\x18\x02 \x01(\r\x12(\n\x08\x65pisodes\x18\x03 \x03(\x0b\x32\x16.sc2academy.v2.Episode\x12\x31\n\x06losses\x18\x04 \x03(\x0b\x32!.sc2academy.v2.Update.LossesEntry\x12;\n\x0b\x64iagnostics\x18\x05 \x03(\x0b\x32&.sc2academy.v2.Update.DiagnosticsEntry\x12\x33\n\x07seconds\x18\x06 \x03(\x0b\x32\".sc2academy.v2.Update.SecondsEntry\x12\x16\n\x0e\x66unctions_seen\x18\x07 \x03(\r\x12\x15\n\rgame_restarts\x18\x08 \x01(\r\x12\x11\n\trehearsed\x18\t \x01(\t\x12\x0e\n\x06\x62locks\x18\n \x01(\x0c\x1a-\n\x0bLossesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a\x32\n\x10\x44iagnosticsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a.\n\x0cSecondsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"O\n\x08\x45valuate\x12\x10\n\x08\x65pisodes\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x10\n\x08opponent\x18\x03 \x01(\t\x12\x11\n\tfunctions\x18\x04 \x03(\r\"\xbb\x01\n\nEvaluation\x12(\n\x08\x65pisodes\x18\x01 \x03(\x0b\x32\x16.sc2academy.v2.Episode\x12\x14\n\x0cgame_version\x18\x02 \x01(\t\x12;\n\tbehaviour\x18\x03 \x03(\x0b\x32(.sc2academy.v2.Evaluation.BehaviourEntry\x1a\x30\n\x0e\x42\x65haviourEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"J\n\x07\x45pisode\x12\r\n\x05score\x18\x01 \x01(\x01\x12\r\n\x05steps\x18\x02 \x01(\r\x12\x0f\n\x07outcome\x18\x03 \x01(\x11\x12\x10\n\x08opponent\x18\x04 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -60,25 +60,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WEIGHTS']._serialized_start=631
   _globals['_WEIGHTS']._serialized_end=640
   _globals['_LEARN']._serialized_start=643
-  _globals['_LEARN']._serialized_end=966
-  _globals['_LEARN_HYPERPARAMETERSENTRY']._serialized_start=862
-  _globals['_LEARN_HYPERPARAMETERSENTRY']._serialized_end=916
-  _globals['_LEARN_UNITBONUSENTRY']._serialized_start=918
-  _globals['_LEARN_UNITBONUSENTRY']._serialized_end=966
-  _globals['_UPDATE']._serialized_start=969
-  _globals['_UPDATE']._serialized_end=1446
-  _globals['_UPDATE_LOSSESENTRY']._serialized_start=1301
-  _globals['_UPDATE_LOSSESENTRY']._serialized_end=1346
-  _globals['_UPDATE_DIAGNOSTICSENTRY']._serialized_start=1348
-  _globals['_UPDATE_DIAGNOSTICSENTRY']._serialized_end=1398
-  _globals['_UPDATE_SECONDSENTRY']._serialized_start=1400
-  _globals['_UPDATE_SECONDSENTRY']._serialized_end=1446
-  _globals['_EVALUATE']._serialized_start=1448
-  _globals['_EVALUATE']._serialized_end=1527
-  _globals['_EVALUATION']._serialized_start=1530
-  _globals['_EVALUATION']._serialized_end=1717
-  _globals['_EVALUATION_BEHAVIOURENTRY']._serialized_start=1669
-  _globals['_EVALUATION_BEHAVIOURENTRY']._serialized_end=1717
-  _globals['_EPISODE']._serialized_start=1719
-  _globals['_EPISODE']._serialized_end=1793
+  _globals['_LEARN']._serialized_end=1000
+  _globals['_LEARN_HYPERPARAMETERSENTRY']._serialized_start=896
+  _globals['_LEARN_HYPERPARAMETERSENTRY']._serialized_end=950
+  _globals['_LEARN_UNITBONUSENTRY']._serialized_start=952
+  _globals['_LEARN_UNITBONUSENTRY']._serialized_end=1000
+  _globals['_UPDATE']._serialized_start=1003
+  _globals['_UPDATE']._serialized_end=1480
+  _globals['_UPDATE_LOSSESENTRY']._serialized_start=1335
+  _globals['_UPDATE_LOSSESENTRY']._serialized_end=1380
+  _globals['_UPDATE_DIAGNOSTICSENTRY']._serialized_start=1382
+  _globals['_UPDATE_DIAGNOSTICSENTRY']._serialized_end=1432
+  _globals['_UPDATE_SECONDSENTRY']._serialized_start=1434
+  _globals['_UPDATE_SECONDSENTRY']._serialized_end=1480
+  _globals['_EVALUATE']._serialized_start=1482
+  _globals['_EVALUATE']._serialized_end=1561
+  _globals['_EVALUATION']._serialized_start=1564
+  _globals['_EVALUATION']._serialized_end=1751
+  _globals['_EVALUATION_BEHAVIOURENTRY']._serialized_start=1703
+  _globals['_EVALUATION_BEHAVIOURENTRY']._serialized_end=1751
+  _globals['_EPISODE']._serialized_start=1753
+  _globals['_EPISODE']._serialized_end=1827
 # @@protoc_insertion_point(module_scope)

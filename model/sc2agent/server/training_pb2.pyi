@@ -62,7 +62,7 @@ class Weights(_message.Message):
     def __init__(self) -> None: ...
 
 class Learn(_message.Message):
-    __slots__ = ("hyperparameters", "phase", "generation", "opponent", "anchor", "unit_bonus", "blocks")
+    __slots__ = ("hyperparameters", "phase", "generation", "opponent", "anchor", "unit_bonus", "blocks", "opening", "lineage")
     class HyperparametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -84,6 +84,8 @@ class Learn(_message.Message):
     ANCHOR_FIELD_NUMBER: _ClassVar[int]
     UNIT_BONUS_FIELD_NUMBER: _ClassVar[int]
     BLOCKS_FIELD_NUMBER: _ClassVar[int]
+    OPENING_FIELD_NUMBER: _ClassVar[int]
+    LINEAGE_FIELD_NUMBER: _ClassVar[int]
     hyperparameters: _containers.ScalarMap[str, float]
     phase: str
     generation: int
@@ -91,7 +93,9 @@ class Learn(_message.Message):
     anchor: str
     unit_bonus: _containers.ScalarMap[str, float]
     blocks: bytes
-    def __init__(self, hyperparameters: _Optional[_Mapping[str, float]] = ..., phase: _Optional[str] = ..., generation: _Optional[int] = ..., opponent: _Optional[str] = ..., anchor: _Optional[str] = ..., unit_bonus: _Optional[_Mapping[str, float]] = ..., blocks: _Optional[bytes] = ...) -> None: ...
+    opening: str
+    lineage: str
+    def __init__(self, hyperparameters: _Optional[_Mapping[str, float]] = ..., phase: _Optional[str] = ..., generation: _Optional[int] = ..., opponent: _Optional[str] = ..., anchor: _Optional[str] = ..., unit_bonus: _Optional[_Mapping[str, float]] = ..., blocks: _Optional[bytes] = ..., opening: _Optional[str] = ..., lineage: _Optional[str] = ...) -> None: ...
 
 class Update(_message.Message):
     __slots__ = ("steps", "finished", "episodes", "losses", "diagnostics", "seconds", "functions_seen", "game_restarts", "rehearsed", "blocks")

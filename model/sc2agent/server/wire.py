@@ -66,6 +66,8 @@ def task_frames(task: InitWeights | PolicyVersion | Evaluate) -> Iterator[bytes]
                 opponent=packed.opponent,
                 anchor=packed.anchor,
                 unit_bonus=packed.unit_bonus,
+                opening=packed.opening,
+                lineage=packed.lineage,
                 blocks=_bitmap(task.live),
             )
             return frames(pb.Task(learn=learn), [packed.weights])
@@ -159,6 +161,8 @@ def _read_learn(message: pb.Learn, weights: Vector) -> Learn:
         message.opponent,
         message.anchor,
         dict(message.unit_bonus),
+        message.opening,
+        message.lineage,
     )
 
 

@@ -5,11 +5,13 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, ValidationError, field_validator
 
+from sc2agent.scripts import OPENINGS
 from sc2agent.settings.learner import BotLevel, Hyperparameters
 from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen, one_of
 
 Matchmaking = Literal["both", "elo", "pfsp"]
 Role = Literal["win", "build", "exploit", "counter", "mix"]
+EXPLOITERS: tuple[Role, ...] = ("exploit", "counter")
 
 #: The unit types whose numbers describe a player, and that an objective can ask for.
 COUNTED_UNITS = ("SCV", "Marine", "Marauder", "Barracks", "CommandCenter")
@@ -74,6 +76,12 @@ class LeagueSpec(Frozen):
     """Each member's kind of objective, in turn: `win`, `build`, `exploit`, `counter` or `mix`."""
     unit_bonus: float = Field(0.05, ge=0)
     """What `build` pays for each unit of the type that it asks for, in raw reward."""
+    openings: Annotated[tuple[Annotated[str, one_of(OPENINGS, "opening")], ...], ONE_OR_MORE] = ()
+    """One for each of the first members, which learns it from `teacher: scripted`."""
+    opening_bonus: float = Field(0.02, ge=0)
+    """What such a member is paid for each unit that brings it nearer to its opening's numbers."""
+    exploiter_win_rate: float = Field(0.7, gt=0, le=1)
+    """An exploiter that wins this share against its targets begins again from the first weights."""
     archive: dict[Descriptor, Annotated[tuple[float, ...], ONE_OR_MORE]] = Field(default={})
     """`{descriptor: [edges]}`: the grid that keeps an elite for each kind of play."""
     finalists: Count = Field(4, ge=1, le=16)

@@ -115,6 +115,10 @@ class StageSettings(
             raise ValueError("a population can't climb a ladder; a league has league_bots")
         if (self.archive or self.objectives != ("win",)) and not self.league:
             raise ValueError("archive and objectives have no effect without 'league: true'")
+        if self.openings and not (self.league and self.teacher == SCRIPTED):
+            raise ValueError("openings need 'league: true' and 'teacher: scripted'")
+        if len(self.openings) > self.members:
+            raise ValueError(f"{self.members} members can't play {len(self.openings)} openings")
         if self.mutate and self.members == 1:
             raise ValueError("mutate has no effect without at least 2 members")
         if {"build", "mix"} & set(self.objectives) and not self.archive.keys() & set(COUNTED_UNITS):

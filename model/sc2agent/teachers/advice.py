@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sc2agent.errors import BadInputError
+from sc2agent.scripts import FIRST_OPENING, Opening
 from sc2agent.teachers import banelings, economy, roaches, simple64, walking, zerglings
 from sc2agent.teachers.minimap import LAYERS, read_minimaps
 from sc2agent.teachers.scene import read_scenes
@@ -25,12 +26,11 @@ def advise(
     interface: Interface,
     observation: Observation,
     last_function: ArrayLike,
-    opening: int = 0,
+    opening: Opening = FIRST_OPENING,
 ) -> NDArray[np.int32]:
     """An `Action` row for each environment, which follows from these arguments alone.
 
     `last_function` is the id that each called on the step before, or -1 at an episode's start.
-    `opening` is an index into `scripts.OPENINGS`.
     """
     if map not in MAPS:
         raise BadInputError(f"There is no teacher for {map[:80]}, only for {', '.join(MAPS)}.")

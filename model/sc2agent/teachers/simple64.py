@@ -1,6 +1,6 @@
 """Simple64: infantry from one base. The camera stays at home, and the army is led by minimap."""
 
-from sc2agent.scripts import OPENINGS
+from sc2agent.scripts import Opening
 from sc2agent.teachers.base import (
     build,
     build_refinery,
@@ -27,7 +27,7 @@ from sc2agent.teachers.plots import Plot, placed
 from sc2agent.teachers.scene import FAR, Kind, Piece, Scene
 from sc2sim.interface import Alliance
 from sc2sim.jit import kernel
-from sc2sim.records import Array, Record
+from sc2sim.records import Array
 
 MAP_SIZE = (88, 96)
 
@@ -58,28 +58,10 @@ _OFF_CENTRE, _SETTLED_AT = 1.4, 200
 _LOOPS_PER_HIDEOUT = 400
 
 
-class Opening(Record):
-    workers: int
-    barracks: int
-    tech_labs: int
-    refineries: int
-    #: A game loop. An army that turned back at its first losses would never finish.
-    attack_at: int
-
-
-_PLAYS = {
-    "marines": Opening(workers=23, barracks=6, attack_at=9500),
-    "rush": Opening(workers=16, barracks=5, attack_at=6500),
-    "marauders": Opening(workers=25, barracks=5, tech_labs=3, refineries=2, attack_at=9000),
-}
-_OPENINGS = Opening.table({index: _PLAYS[name] for index, name in enumerate(OPENINGS)})
-
-
 @kernel
-def play(scenes: Array[Scene], minimaps: Minimap, opening: int) -> None:
-    """`opening` is an index into OPENINGS."""
+def play(scenes: Array[Scene], minimaps: Minimap, opening: Opening) -> None:
     for row, scene in enumerate(scenes):
-        _play(scene, minimap_of(minimaps, row), _OPENINGS[opening])
+        _play(scene, minimap_of(minimaps, row), opening)
 
 
 @kernel

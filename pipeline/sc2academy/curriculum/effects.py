@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sc2agent.plugins import is_plugin
 from sc2agent.settings import SCRATCH, Hyperparameters, StageSettings, SupervisionSpec
-from sc2agent.settings.population import LeagueSpec
+from sc2agent.settings.population import EXPLOITERS, LeagueSpec
 
 _NO_ECONOMY = (
     "MoveToBeacon",
@@ -163,6 +163,12 @@ RULES = [
         ["unit_bonus"],
         lambda s: not {"build", "mix"} & set(s.objectives),
         "without the objective build or mix",
+    ),
+    Rule(["opening_bonus"], lambda s: not s.openings, "without openings"),
+    Rule(
+        ["exploiter_win_rate"],
+        lambda s: not set(EXPLOITERS) & set(s.objectives),
+        "without the objective exploit or counter",
     ),
 ]
 

@@ -31,8 +31,12 @@ def record_outcome(
     else:
         _record_evaluation(population, stage, turn, outcome)
         _rank(population, stage)
-    takeover = None
-    if turn.member is not None and stage.selection:
+    takeover, member = None, None if turn.member is None else population.members[turn.member]
+    if member and league.has_exploited(member, population, stage):
+        # Its player stays, for the others to learn to beat. It looks for the next weakness.
+        population.hall_of_fame.append(member.player)
+        member.go_on_from(START)
+    elif turn.member is not None and stage.selection:
         takeover = _tournament(population, stage, turn.member, under_way)
     _release_weights(population)
     return takeover
@@ -43,7 +47,8 @@ def drop_player(population: Population, stage: StageSettings, lost: str) -> None
     population.players[lost].checkpoint = None
     heir = _highest_scoring(population) or START
     for member in population.members:
-        member.player = heir if member.player == lost else member.player
+        if member.player == lost:
+            member.go_on_from(heir)
     running = population.running.items()
     population.running = {slot: turn for slot, turn in running if lost not in turn.checkpoints}
     population.best = None if population.best == lost else population.best
@@ -110,7 +115,10 @@ def _tournament(
 ) -> Takeover | None:
     members, rng = population.members, rng_for(population, stage, 2, ready)
     others = [
-        i for i, each in enumerate(members) if each.player not in (START, members[ready].player)
+        index
+        for index, each in enumerate(members)
+        if each.player not in (START, members[ready].player)
+        and league.niche_of(index, stage) == league.niche_of(ready, stage)
     ]
     if not others:
         return None
@@ -121,7 +129,7 @@ def _tournament(
         margin = stage.tournament_margin
         if loses(contenders[loser], contenders[winner], Estimate(lead, error), margin):
             _interrupt(population, stage, loser, under_way)
-            members[loser].player = members[winner].player
+            members[loser].go_on_from(members[winner].player)
             ranges = ranges_of(stage)
             members[loser].values = mutated(
                 members[winner].values, ranges, stage.mutation_step, rng

@@ -10,7 +10,7 @@ from sc2academy.population.ratings import BASE, EloRatings, expected_points, nas
 from sc2agent.runs.population import START, Member, Objective, Population
 from sc2agent.runs.turns import Tally
 from sc2agent.settings import StageSettings
-from sc2agent.settings.population import COUNTED_UNITS
+from sc2agent.settings.population import COUNTED_UNITS, EXPLOITERS, Role
 
 #: A pair's expected result counts its own games, and this many more that went as Elo predicts.
 PRIOR_GAMES = 4
@@ -119,8 +119,9 @@ def training_opponents(
 def evaluation_opponents(
     member: Member, population: Population, stage: StageSettings, rng: np.random.Generator
 ) -> list[str]:
-    """One drawn from the Nash mixture, and the rest of similar Elo, whose games tell the most."""
-    from_nash = draw(population.nash, lambda weight: weight, 1, rng)
+    """One of its targets or of the Nash mixture, and the rest of like Elo, which tell the most."""
+    targets = {name: population.nash[name] for name in member.objective.beat}
+    from_nash = draw(targets or population.nash, lambda weight: weight, 1, rng)
     others = _against(member, (n for n in population.roster if n not in from_nash), population)
     return from_nash + draw(
         others, elo_match_weight, stage.opponents_per_turn - len(from_nash), rng
@@ -129,14 +130,36 @@ def evaluation_opponents(
 
 def objective_for(index: int, population: Population, stage: StageSettings) -> Objective:
     """What a member aims at in its next turn."""
-    role = stage.objectives[index % len(stage.objectives)]
+    role = _role_of(index, stage)
     own = population.members[index].player
     # An exploiter trains a best response to the players of the Nash mixture, heaviest first.
     mixture = sorted((n for n in population.nash if n != own), key=lambda n: -population.nash[n])
     beat = {"exploit": mixture[:1], "counter": mixture, "mix": mixture}.get(role, [])
     builds = role in ("build", "mix")
     bonus = _toward_a_poor_cell(index, population, stage) if builds else {}
-    return Objective(role=role, beat=tuple(beat), unit_bonus=bonus)
+    opening = _opening_of(index, stage)
+    return Objective(role=role, opening=opening, beat=tuple(beat), unit_bonus=bonus)
+
+
+def niche_of(index: int, stage: StageSettings) -> tuple[str, bool]:
+    """Tournaments stay within one, or the strongest strategy would replace all others."""
+    return _opening_of(index, stage), _role_of(index, stage) in EXPLOITERS
+
+
+def has_exploited(member: Member, population: Population, stage: StageSettings) -> bool:
+    """Whether it is an exploiter whose latest player beat all targets that it has met."""
+    aim, payoffs = member.objective, population.payoffs()
+    tallies = [payoffs.get((member.player, target)) for target in aim.beat]
+    least = min((tally.wins / tally.games for tally in tallies if tally), default=0)
+    return aim.role in EXPLOITERS and not aim.opening and least >= stage.exploiter_win_rate
+
+
+def _role_of(index: int, stage: StageSettings) -> Role:
+    return stage.objectives[index % len(stage.objectives)]
+
+
+def _opening_of(index: int, stage: StageSettings) -> str:
+    return stage.openings[index] if index < len(stage.openings) else ""
 
 
 def _toward_a_poor_cell(

@@ -105,6 +105,8 @@ def _training(index: int, population: Population, stage: StageSettings) -> Turn:
         steps=until - member.steps,
         opponents=opponents,
         unit_bonus=member.objective.unit_bonus,
+        opening=member.objective.opening,
+        lineage=f"m{index}.{member.restarts}" if stage.league else "",
         matches=dict.fromkeys(evaluated_against, stage.eval_episodes),
     )
 

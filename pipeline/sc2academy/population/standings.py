@@ -129,6 +129,7 @@ def _aim(objective: Objective) -> str:
     aims = [
         f"build {'more' if n > 0 else 'fewer'} {unit}s" for unit, n in objective.unit_bonus.items()
     ]
+    aims += [f"play {objective.opening}"] * bool(objective.opening)
     return (
         " and ".join(aims + [f"beat {', '.join(objective.beat)}"] * bool(objective.beat)) or "win"
     )

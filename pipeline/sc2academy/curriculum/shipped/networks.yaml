@@ -3,7 +3,7 @@ name: networks
 defaults:
   map: MoveToBeacon
   init_from: scratch
-  steps: 200k
+  steps: 160k
   target: 25
   eval_every: 20k
   eval_episodes: 16
@@ -15,6 +15,7 @@ defaults:
   discount: 0.9
   gae_lambda: 0.9
   entropy: 0.01
+  entropy_decay: 1
   learning_rate: 6e-3
   full_step_inputs: 4
 stages:
