@@ -5,6 +5,7 @@ import pytest
 
 from sc2agent.agents import evaluate_agent
 from sc2agent.agents.named import find_agent
+from sc2agent.encoding.aims import no_aims
 from sc2agent.errors import BadInputError
 from sc2agent.games import open_games
 from sc2agent.settings import GameSpec
@@ -42,7 +43,7 @@ def test_advice_is_legal_in_the_states_that_another_player_reaches(map):
     student, last = find_agent("random").build(len(seats), 0), np.full(len(seats), -1)
     with closing(open_games(GameSpec(map=map), interface, len(seats), seed=0)) as games:
         for _ in range(300):
-            advice = advise(map, interface, games.observation, last)
+            advice = advise(map, interface, games.observation, last, no_aims(len(seats)))
             assert games.observation.available[seats, advice[:, Action.function]].all()
             points = advice[:, Action.screen_x : Action.minimap_y + 1]
             assert ((points >= 0) & (points < (*interface.screen, *interface.minimap))).all()
@@ -63,4 +64,4 @@ def test_advice_is_legal_in_the_states_that_another_player_reaches(map):
 )
 def test_a_teacher_says_what_it_lacks(map, interface, cause):
     with pytest.raises(BadInputError, match=cause):
-        advise(map, interface, Observation.zeros(interface, 1), [-1])
+        advise(map, interface, Observation.zeros(interface, 1), [-1], no_aims(1))

@@ -30,7 +30,14 @@ class ScriptedTeacher:
         self.interface = joined(student, Interface(student.screen, student.minimap))
 
     def act(self, observation: Observation, student: PolicyState) -> NDArray[np.int32]:
-        return advise(self._map, self.interface, observation, student.last_function, self.opening)
+        return advise(
+            self._map,
+            self.interface,
+            observation,
+            student.last_function,
+            student.aims,
+            self.opening,
+        )
 
 
 class TrainedTeacher:

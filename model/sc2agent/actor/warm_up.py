@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from sc2agent.encoding.aims import no_aims
 from sc2agent.inference import Policy, make_inference
 from sc2agent.inference.policy import draw_uniforms
 from sc2agent.settings import NetworkSpec
@@ -21,4 +22,4 @@ def warm_up_actor(taught_maps: Iterable[str]) -> None:
         observation, policy.initial_state(rows), draw_uniforms(np.random.default_rng(0), rows)
     )
     for name in taught_maps:
-        advise(name, interface, observation, np.zeros(rows, np.int32))
+        advise(name, interface, observation, np.zeros(rows, np.int32), no_aims(rows))

@@ -10,7 +10,7 @@ from sc2agent.unit_kinds import first_embedding
 
 _FIRST_LAYER, _EMBEDDING = "unit_0/kernel", "unit_types/vectors"
 #: The inputs of `compact`'s layers. New ones are added at the end of each.
-UNIT_WIDTH, SUMMARY_WIDTH, CONTEXT_WIDTH = 59, 377, 128
+UNIT_WIDTH, SUMMARY_WIDTH, CONTEXT_WIDTH = 61, 377, 128
 #: For each layer that has grown: its inputs now, and how many of them follow the new ones.
 _GROWN = {
     _FIRST_LAYER: (UNIT_WIDTH, 0),

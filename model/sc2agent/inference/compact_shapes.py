@@ -6,7 +6,7 @@ from sc2agent.encoding.arguments import BASE, DIGIT_PLACES
 from sc2agent.encoding.compact.grid import CELLS, SPOTS
 from sc2agent.encoding.compact.minimap import MinimapCell
 from sc2agent.encoding.compact.queries import KEY_WIDTH, QUERY_PARTS
-from sc2agent.encoding.compact.units import Feature
+from sc2agent.encoding.compact.units import FEATURES
 from sc2agent.settings import NetworkSpec
 from sc2agent.unit_kinds import KINDS, TYPES
 from sc2sim.actions import FUNCTIONS
@@ -19,7 +19,7 @@ _ARGUMENT_WIDTH = 64
 def shapes_of(spec: NetworkSpec) -> Shapes:
     torso: Shapes = {
         "unit_types/vectors": (TYPES, len(KINDS)),
-        **_dense("unit_0", len(KINDS) + len(Feature), KEY_WIDTH),
+        **_dense("unit_0", len(KINDS) + FEATURES, KEY_WIDTH),
         **_dense("unit_1", KEY_WIDTH, KEY_WIDTH),
         **_dense("overview", len(MinimapCell) * CELLS, 32),
         "available/vectors": (len(FUNCTIONS), 16),

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sc2agent.encoding.aims import Aims
 from sc2agent.errors import BadInputError
 from sc2agent.scripts import FIRST_OPENING, Opening
 from sc2agent.teachers import banelings, economy, roaches, simple64, walking, zerglings
@@ -26,17 +27,19 @@ def advise(
     interface: Interface,
     observation: Observation,
     last_function: ArrayLike,
+    aims: Aims,
     opening: Opening = FIRST_OPENING,
 ) -> NDArray[np.int32]:
     """An `Action` row for each environment, which follows from these arguments alone.
 
     `last_function` is the id that each called on the step before, or -1 at an episode's start.
+    `aims` is where its last order pointed.
     """
     if map not in MAPS:
         raise BadInputError(f"There is no teacher for {map[:80]}, only for {', '.join(MAPS)}.")
     if not interface.max_units:
         raise BadInputError("A teacher needs feature units.")
-    scenes = read_scenes(interface, observation, last_function)
+    scenes = read_scenes(interface, observation, last_function, aims)
     if map in _BY_SCREEN:
         _BY_SCREEN[map](scenes)
     elif not set(LAYERS) <= set(interface.minimap_layers):

@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sc2agent.encoding.aims import NOWHERE, SCREEN, Aims
 from sc2agent.encoding.compact.unit_counts import is_nearly_done
 from sc2sim.actions import FUNCTIONS, Action
 from sc2sim.interface import Alliance, Interface, Observation, Panel, Player, Unit
@@ -75,6 +76,9 @@ class Scene(Record):
     advice: Annotated[NDArray[np.int32], len(Action)]
     available: Annotated[NDArray[np.uint8], len(FUNCTIONS)]
     last_function: int
+    has_aim: bool  # Whether its last order pointed at the screen, and then where.
+    aim_x: float
+    aim_y: float
     width: int  # Of the screen, in pixels.
     height: int
     loop: int
@@ -92,11 +96,16 @@ class Scene(Record):
     pieces: Annotated[Array[Piece], MOST_UNITS]
 
 
-def read_scenes(interface: Interface, seen: Observation, last_function: ArrayLike) -> Array[Scene]:
+def read_scenes(
+    interface: Interface, seen: Observation, last_function: ArrayLike, aims: Aims
+) -> Array[Scene]:
     scenes = Scene.zeros(len(seen.game_loop))
     columns = np.asarray(scenes)
     columns["available"], columns["last_function"] = seen.available, last_function
     columns["width"], columns["height"] = interface.screen
+    columns["has_aim"] = aims[:, SCREEN, 0] != NOWHERE
+    from_middle = aims[:, SCREEN] + 0.5 - np.divide(interface.screen, 2)
+    columns["aim_x"], columns["aim_y"] = from_middle.T * SCREEN_SPAN / min(interface.screen)
     arrays = (seen.game_loop, seen.player, seen.panel, seen.unit_count, seen.units)
     _read(scenes, *map(np.ascontiguousarray, arrays))
     return scenes

@@ -5,6 +5,7 @@ import numpy as np
 from sc2agent.encoding.aims import MINIMAP, SCREEN, Aims
 from sc2agent.encoding.compact.grid import CELLS, GRID, SIDE, SUBGRID
 from sc2agent.encoding.compact.minimap import MINIMAP_LAYERS, describe_minimap
+from sc2agent.encoding.compact.pickups import describe_pickups
 from sc2agent.encoding.compact.pools import find_pools
 from sc2agent.encoding.compact.room import find_room
 from sc2agent.encoding.compact.scalars import describe_player
@@ -12,7 +13,6 @@ from sc2agent.encoding.compact.screen import describe_screen
 from sc2agent.encoding.compact.top_units import top_units
 from sc2agent.encoding.compact.unit_counts import count_producers, count_units
 from sc2agent.encoding.compact.units import Floats, Ints, describe_units, relate_to_each_other
-from sc2agent.encoding.compact.walks import describe_walks
 from sc2agent.encoding.encoding import Encoding, Inputs
 from sc2agent.unit_kinds import type_rows
 from sc2sim.interface import Interface, Observation, Panel
@@ -35,7 +35,7 @@ class CompactEncoding(Encoding):
         everyone = describe_units(observation, aim, screen, slots)
         units, room = top_units(everyone), find_room(everyone, screen)
         relate_to_each_other(units.features, units.counts)
-        describe_walks(units, aim, screen)
+        describe_pickups(units, aim, screen)
         pools = find_pools(units)
         minimap = describe_minimap(observation.minimap, aims[:, MINIMAP].copy())
         return {

@@ -5,12 +5,12 @@ The network's work grows with the slots, and a twentieth SCV on its way to the m
 
 import numpy as np
 
-from sc2agent.encoding.compact.units import Feature, Units
+from sc2agent.encoding.compact.units import FEATURES, Feature, Units
 from sc2agent.unit_kinds import KIND_BY_TYPE
 
 MOST_SLOTS = 32
 
-_NOTABLE = np.zeros(len(Feature), np.float32)
+_NOTABLE = np.zeros(FEATURES, np.float32)
 _NOTABLE[[Feature.idle, Feature.selected, Feature.nearest, Feature.weakest]] = 2
 _NOTABLE[[Feature.unbuilt, Feature.damage]] = 4
 _APART = 64  # More than any two units' urgencies differ by.

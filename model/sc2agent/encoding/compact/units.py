@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.encoding.aims import NOWHERE
+from sc2agent.encoding.walks import Walk
 from sc2agent.unit_kinds import FLIES, type_rows
 from sc2sim.interface import Alliance, Observation, Unit
 from sc2sim.jit import kernel
@@ -62,11 +63,10 @@ class Feature(IntEnum):
     shield = auto()
     energy = auto()
     flying = auto()
-    passed = auto()  # How many lie on the way to it from the focus. See walks.py for these five.
-    passed_unclaimed = auto()
-    passed_from_others = auto()  # The sum of their `from_others`.
-    from_others = auto()  # The distance from a unit of ours that is not selected.
-    claimed = auto()  # Whether it lies on that one's way to where the last order pointed.
+    walk = auto()  # The first of the figures of a `Walk` toward it.
+
+
+FEATURES = Feature.walk + len(Walk)
 
 
 # pysc2 reports an order as the id of its raw function, general or specific.
@@ -80,7 +80,7 @@ _ORDER_FEATURE[[103, 362]] = Feature.returning
 @dataclass(frozen=True)
 class Units:
     types: Ints  # [B, slots]: the game's ids, and 0 in empty slots.
-    features: Floats  # [B, slots, Feature], zero in empty slots.
+    features: Floats  # [B, slots, FEATURES], zero in empty slots.
     pixels: Ints  # [B, slots, (x, y)]: where to click, always on screen.
     focus: Floats  # [B, (x, y)]: the centre of the selected units, or else of all our own.
     counts: Ints  # [B]: how many slots are filled.
@@ -93,7 +93,7 @@ def describe_units(
     rows = len(observation.units)
     described = Units(
         type_rows(observation.units[:, :slots, Unit.unit_type]),
-        np.zeros((rows, slots, len(Feature)), np.float32),
+        np.zeros((rows, slots, FEATURES), np.float32),
         np.zeros((rows, slots, 2), np.int32),
         np.zeros((rows, 2), np.float32),
         observation.unit_count,

@@ -10,7 +10,7 @@ from sc2agent.encoding.compact.grid import CELLS
 from sc2agent.encoding.compact.minimap import MinimapCell
 from sc2agent.encoding.compact.pools import Pool
 from sc2agent.encoding.compact.queries import KEY_WIDTH
-from sc2agent.encoding.compact.units import Feature
+from sc2agent.encoding.compact.units import FEATURES
 from sc2agent.networks.choices import Chooser, indices_where
 from sc2agent.networks.compact.pointer import GroundPointer, MinimapPointer, UnitPointer
 from sc2agent.networks.heads import FunctionTable, logits_layer
@@ -47,7 +47,7 @@ class CompactTorso(Torso):
         super().__init__(spec)
         self.unit_types = UnitTypes()
         self.unit_layers = [_hidden(KEY_WIDTH, f"unit_{i}") for i in range(2)]
-        self.unit_layers[0].build((None, len(KINDS) + len(Feature)))
+        self.unit_layers[0].build((None, len(KINDS) + FEATURES))
         self.overview = _hidden(32, "overview")
         self.available = FunctionTable(16, scale=0.1, name="available")
         self.last_function = FunctionTable(16, scale=0.3, name="last_function")
@@ -81,7 +81,7 @@ class CompactTorso(Torso):
     def _first_unit_layer(self, types: tf.Tensor, units: tf.Tensor) -> tf.Tensor:
         """On each unit's embedding and features. A type's part is worked out once for all units."""
         layer, (ids, index) = self.unit_layers[0], tf.unique(types)
-        for_types, for_features = tf.split(layer.kernel, [len(KINDS), len(Feature)])
+        for_types, for_features = tf.split(layer.kernel, [len(KINDS), FEATURES])
         kernel = tf.concat([self.unit_types(ids) @ for_types, for_features], axis=0)
         described = tf.concat([tf.one_hot(index, tf.size(ids)), units], axis=1)
         return tf.nn.relu(tf.nn.bias_add(described @ kernel, layer.bias))
