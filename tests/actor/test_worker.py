@@ -1,6 +1,7 @@
 """A worker on the simulator: its updates, its teachers and its rehearsal."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -87,3 +88,15 @@ def test_an_actor_is_hung_only_if_it_has_a_task_and_makes_no_step():
     progress = iter([None, None, 1, 2, 2])
     stall = Stall(lambda: next(progress), seconds=0)
     assert [stall.has_lasted() for _ in range(5)] == [False] * 4 + [True]
+
+
+@pytest.mark.parametrize(("room", "loops"), [(8, [2, 1]), (1, [1, 1])])
+def test_no_game_of_a_league_goes_on_under_another_member(monkeypatch, room, loops):
+    monkeypatch.setattr("sc2agent.actor.worker.MOST_WAITING_LINEAGES", room)
+    opened, task = worker_and_task(map="Simple64", league=True, members=2, step_mul=1, unroll=1)
+    with opened as worker:
+        reached = []
+        for turn, lineage in enumerate(["m0.0", "m1.0", "m0.0", "m0.1"]):
+            worker.learn(replace(task, generation=turn, lineage=lineage))
+            reached.append(worker._own.games.observation.game_loop.item())
+    assert reached == [1, 1, *loops]

@@ -41,6 +41,7 @@ def load(tmp_path, monkeypatch):
         ("members: 2, selection: false, mutation_step: 1", "mutation_step: .*'selection: false'"),
         ("map: Simple64, members: 2, finalists: 2", "finalists: .*'league: true'"),
         ("map: Simple64, members: 2, league: true, unit_bonus: 1", "unit_bonus: .* build or mix"),
+        ("map: Simple64, members: 2, league: true, opening_bonus: 1", "opening_bonus: .* openings"),
         ("map: Simple64, ladder_games: 8", "ladder_games: .* ladder"),
         ("exploration: sample, epsilon: 0.1", "epsilon.* no effect without"),
         ("anchor_decay: 1", "anchor_decay: has no effect"),

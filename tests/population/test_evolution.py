@@ -195,3 +195,29 @@ def test_a_league_fills_its_archive_spares_the_hard_bot_and_ends_with_a_play_off
     assert all(population.players[name].checkpoint for name in population.roster)
     exploits = [p.objective.beat for p in population.players.values() if p.member == 2]
     assert max(map(len, exploits)) == 1 and len(set(exploits)) > 2
+
+
+def test_each_opening_survives_and_an_exploiter_that_has_won_begins_again():
+    keys = {"teacher": "scripted", "openings": ["rush", "marauders", "rush"], "members": 4}
+    settings = stage(map="Simple64", league=True, objectives=["win"] * 3 + ["exploit"], **keys)
+    turns = []
+
+    def play(turn):
+        turns.append(turn)
+        skill = skill_of(turn, turn.player) + {0: 0.2, 3: 0.9}.get(turn.member, 0.001)
+        tallies = {}
+        for name, games in turn.matches.items():
+            theirs = skill_of(turn, name) if name in turn.checkpoints else 0
+            wins = round(games / (1 + math.exp(theirs - skill)))
+            tallies[name] = Tally(wins=wins, losses=games - wins)
+        return outcome_of(turn, skill, tallies=tallies)
+
+    population = evolve(settings, 1, play)
+    assert {(each.winner, each.loser) for each in population.takeovers} == {(0, 2)}
+    openings = {turn.member: turn.opening for turn in turns if turn.steps}
+    assert openings == {0: "rush", 1: "marauders", 2: "rush", 3: ""}
+    exploiters = [turn for turn in turns if turn.member == 3]
+    fresh = [turn for turn in exploiters if turn.player == START]
+    assert 1 < len(fresh) < len(exploiters)
+    assert len({turn.lineage for turn in exploiters}) == len(fresh)
+    assert {turn.lineage for turn in turns if turn.member == 0} == {"m0.0"}

@@ -12,13 +12,13 @@ from sc2agent.checkpoints import Layout, open_checkpoint
 from sc2agent.checkpoints.checkpoint import OPTIMIZER
 from sc2agent.runs import Assignment
 from sc2agent.runs.turns import Turn
-from sc2agent.tasks import Evaluate, Learn
+from sc2agent.tasks import Evaluate, Learn, Phase
 
 
 class Slot:
-    def __init__(self, bench):
+    def __init__(self, bench, **keys):
         self.bench = bench
-        bench.launch(map="Simple64", members=2, steps=400, checkpoint_seconds=0.1)
+        bench.launch(map="Simple64", members=2, steps=400, checkpoint_seconds=0.1, **keys)
         self.location, bench.stage = bench.stage.storage.location, bench.run.stage("stage/slot-0")
         bench.lease = bench.enter_context(bench.stage.lease.acquire())
         bench.stage.write_settings(bench.lease, bench.settings)
@@ -113,3 +113,13 @@ def test_a_play_off_trains_nothing(slot):
     assert isinstance(slot.actor.task, Evaluate)
     assert slot.actor.task.opponent == f"{slot.location}/{slot.first}"
     assert slot.finish(1, 1, -1).checkpoint == slot.first
+
+
+def test_only_a_member_with_an_opening_has_the_teacher(bench):
+    slot = Slot(bench, league=True, teacher="scripted", openings=["rush"])
+    slot.deal(1, slot.first, opening="rush", lineage="m0.0")
+    task = slot.actor.task
+    assert (task.opening, task.lineage, task.phase) == ("rush", "m0.0", Phase.IMITATION)
+    slot.finish(1, 1, 1)
+    slot.deal(2, slot.first, member=1)
+    assert (slot.actor.task.phase, slot.actor.task.hyperparameters.imitation) == (Phase.RL, 0)

@@ -70,3 +70,19 @@ def test_a_rollback_to_before_the_warm_up_keeps_the_critic():
     assert policy < 0 and critic < 0 and store.current.task.weights.tolist() == [0, critic]
     moments = store.snapshot().optimizer.moments
     assert moments["mean_square"].all() and not moments["mean"].any()
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "rmsprop"])
+def test_a_dense_layers_output_moves_as_far_whatever_its_width(optimizer):
+    shapes = {"narrow/kernel": (8, 2), "wide/kernel": (800, 2), "wide/bias": (2,)}
+    shapes |= {"function_head/vectors": (3, 80), "conv/kernel": (5, 5, 40, 2)}
+    layout = Layout(shapes)
+    keys = {"full_step_inputs": 8, "optimizer": optimizer, "clip_norm": None}
+    store = ParameterStore(
+        with_defaults(USUAL | keys), Snapshot(layout, np.zeros(layout.size, "f4"))
+    )
+    apply(store, np.ones(layout.size))
+    moved = {name: each.mean() for name, each in layout.split(store.current.task.weights).items()}
+    shares = {name: distance / moved["wide/bias"] for name, distance in moved.items()}
+    damped = {"wide/kernel": 0.01, "function_head/vectors": 0.1}
+    assert shares == pytest.approx(dict.fromkeys(shapes, 1) | damped, rel=1e-4)

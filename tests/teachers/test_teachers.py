@@ -18,12 +18,12 @@ pytestmark = pytest.mark.slow  # Each teacher is compiled first.
 
 FLOORS = {
     "MoveToBeacon": 24,
-    "CollectMineralShards": 130,
+    "CollectMineralShards": 148,
     "DefeatRoaches": 170,
     "FindAndDefeatZerglings": 46,
     "DefeatZerglingsAndBanelings": 200,
-    "CollectMineralsAndGas": 6500,
-    "BuildMarines": 140,
+    "CollectMineralsAndGas": 6950,
+    "BuildMarines": 148,
 }
 
 
@@ -65,3 +65,26 @@ def test_advice_is_legal_in_the_states_that_another_player_reaches(map):
 def test_a_teacher_says_what_it_lacks(map, interface, cause):
     with pytest.raises(BadInputError, match=cause):
         advise(map, interface, Observation.zeros(interface, 1), [-1], no_aims(1))
+
+
+def test_the_openings_differ_in_economy_and_army_and_each_beats_the_medium_bot():
+    marines, rush, marauders = played = [
+        evaluate_agent(script, "Simple64", episodes=2, opponent="medium", step_mul=16).evaluation
+        for script in ("scripted", "Scripted:Rush", "scripted:marauders")
+    ]
+    assert [each.win_rate for each in played] == [1, 1, 1]
+    assert rush.behaviour["SCV"] + 5 < marines.behaviour["SCV"]
+    assert rush.behaviour["first_attack"] + 2 < marines.behaviour["first_attack"]
+    assert marines.behaviour["Marauder"] == 0 and marauders.behaviour["Marauder"] >= 5
+
+
+@pytest.mark.parametrize(
+    ("agent", "map", "cause"),
+    [
+        ("scripted:rsuh", "Simple64", "did you mean 'rush'"),
+        ("scripted:rush", "BuildMarines", "only Simple64's teacher has openings"),
+    ],
+)
+def test_a_wrong_opening_is_explained(agent, map, cause):
+    with pytest.raises(BadInputError, match=cause):
+        evaluate_agent(agent, map, episodes=1)

@@ -120,7 +120,7 @@ def evaluation_opponents(
     member: Member, population: Population, stage: StageSettings, rng: np.random.Generator
 ) -> list[str]:
     """One of its targets or of the Nash mixture, and the rest of like Elo, which tell the most."""
-    targets = {name: population.nash[name] for name in member.objective.beat}
+    targets = {name: population.nash.get(name, 1.0) for name in member.objective.beat}
     from_nash = draw(targets or population.nash, lambda weight: weight, 1, rng)
     others = _against(member, (n for n in population.roster if n not in from_nash), population)
     return from_nash + draw(
@@ -131,10 +131,8 @@ def evaluation_opponents(
 def objective_for(index: int, population: Population, stage: StageSettings) -> Objective:
     """What a member aims at in its next turn."""
     role = _role_of(index, stage)
-    own = population.members[index].player
-    # An exploiter trains a best response to the players of the Nash mixture, heaviest first.
-    mixture = sorted((n for n in population.nash if n != own), key=lambda n: -population.nash[n])
-    beat = {"exploit": mixture[:1], "counter": mixture, "mix": mixture}.get(role, [])
+    rivals = _rivals(index, population)
+    beat = {"exploit": rivals[:1], "counter": rivals, "mix": rivals}.get(role, [])
     builds = role in ("build", "mix")
     bonus = _toward_a_poor_cell(index, population, stage) if builds else {}
     opening = _opening_of(index, stage)
@@ -152,6 +150,15 @@ def has_exploited(member: Member, population: Population, stage: StageSettings) 
     tallies = [payoffs.get((member.player, target)) for target in aim.beat]
     least = min((tally.wins / tally.games for tally in tallies if tally), default=0)
     return aim.role in EXPLOITERS and not aim.opening and least >= stage.exploiter_win_rate
+
+
+def _rivals(index: int, population: Population) -> list[str]:
+    """Others' players in the Nash mixture, heaviest first. With none, the others' latest."""
+    nash, players = population.nash, population.players
+    mixture = sorted((n for n in nash if players[n].member != index), key=lambda n: -nash[n])
+    latest = {each.player for i, each in enumerate(population.members) if i != index}
+    ratings = {name: population.ratings[name].value for name in latest & population.ratings.keys()}
+    return mixture or sorted(ratings, key=lambda name: (-ratings[name], name))
 
 
 def _role_of(index: int, stage: StageSettings) -> Role:
