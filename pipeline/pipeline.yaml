@@ -72,21 +72,71 @@ components:
               curriculum:
                 runtimeValue:
                   constant: '{"name": "standard", "stages": [{"name": "beacon", "map":
-                    "MoveToBeacon", "steps": "600_000", "eval_every": "150_000", "require":
-                    "20"}, {"name": "shards", "map": "CollectMineralShards", "steps":
-                    "1.2e6", "eval_every": "200_000", "teacher": "scripted"}, {"name":
-                    "roaches", "map": "DefeatRoaches", "steps": "1.2e6", "eval_every":
-                    "200_000", "teacher": "scripted"}, {"name": "zerglings", "map":
-                    "FindAndDefeatZerglings", "steps": "1.2e6", "eval_every": "200_000",
-                    "teacher": "scripted"}, {"name": "banelings", "map": "DefeatZerglingsAndBanelings",
-                    "steps": "800_000", "eval_every": "200_000", "teacher": "scripted"},
-                    {"name": "mining", "map": "CollectMineralsAndGas", "steps": "800_000",
-                    "eval_every": "200_000", "teacher": "scripted"}, {"name": "marines",
-                    "map": "BuildMarines", "steps": "1e6", "eval_every": "250_000",
-                    "teacher": "scripted"}, {"name": "simple64", "map": "Simple64",
-                    "steps": "1.2e6", "eval_every": "300_000", "step_mul": "16", "teacher":
-                    "scripted", "ladder": ["very_easy", "easy", "medium"], "ladder_games":
-                    "32", "shaping_army": "0.01", "shaping_kills": "0.0002"}]}'
+                    "MoveToBeacon", "steps": "300k", "eval_every": "100k", "require":
+                    "20"}, {"name": "shards-imitate", "map": "CollectMineralShards",
+                    "steps": "600k", "eval_every": "1.5M", "teacher": "scripted",
+                    "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
+                    "0", "learning_rate_decay": "0.97", "value_coupling": "0"}, {"name":
+                    "shards-explore", "map": "CollectMineralShards", "steps": "2.5M",
+                    "eval_every": "2.5M", "eval_episodes": "256", "algorithm": "ppo",
+                    "ppo_epochs": "1", "ppo_minibatch": "1024", "unroll": "32", "discount":
+                    "0.98", "learning_rate": "6e-4", "entropy": "0", "target_balance":
+                    "0.006", "target_balance_decay": "1"}, {"name": "shards", "map":
+                    "CollectMineralShards", "steps": "5M", "eval_every": "2.5M", "eval_episodes":
+                    "256", "algorithm": "ppo", "ppo_epochs": "1", "ppo_minibatch":
+                    "2048", "unroll": "32", "discount": "0.985", "learning_rate":
+                    "4e-4", "entropy": "0", "target_balance": "0", "target_balance_decay":
+                    "0", "games_per_actor": "128", "gae_lambda": "0.85", "value_warmup":
+                    "0"}, {"name": "roaches-imitate", "map": "DefeatRoaches", "steps":
+                    "600k", "eval_every": "1.5M", "teacher": "scripted", "algorithm":
+                    "a3c", "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
+                    "0.97", "value_coupling": "0", "init_from": "shards-imitate"},
+                    {"name": "roaches", "map": "DefeatRoaches", "steps": "4M", "eval_every":
+                    "2M", "eval_episodes": "128"}, {"name": "zerglings-imitate", "map":
+                    "FindAndDefeatZerglings", "steps": "600k", "eval_every": "1.5M",
+                    "teacher": "scripted", "algorithm": "a3c", "imitation_share":
+                    "1", "imitation_fade": "0", "learning_rate_decay": "0.97", "value_coupling":
+                    "0", "init_from": "roaches-imitate"}, {"name": "zerglings", "map":
+                    "FindAndDefeatZerglings", "steps": "600k", "eval_every": "1.5M",
+                    "teacher": "scripted", "algorithm": "a3c", "imitation_share":
+                    "1", "imitation_fade": "0", "learning_rate_decay": "1", "value_coupling":
+                    "0", "games_per_actor": "64", "label_smoothing": "0", "imitation_learning_rate":
+                    "8e-4"}, {"name": "banelings-imitate", "map": "DefeatZerglingsAndBanelings",
+                    "steps": "400k", "eval_every": "1.5M", "teacher": "scripted",
+                    "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
+                    "0", "learning_rate_decay": "0.97", "value_coupling": "0", "init_from":
+                    "zerglings-imitate"}, {"name": "banelings-explore", "map": "DefeatZerglingsAndBanelings",
+                    "steps": "2.2M", "eval_every": "1.1M"}, {"name": "banelings",
+                    "map": "DefeatZerglingsAndBanelings", "steps": "1.5M", "eval_every":
+                    "1.5M", "eval_episodes": "128", "ppo_epochs": "1", "ppo_minibatch":
+                    "1024", "learning_rate": "5e-4", "learning_rate_decay": "1", "entropy":
+                    "0", "value_warmup": "0"}, {"name": "mining-imitate", "map": "CollectMineralsAndGas",
+                    "steps": "1M", "eval_every": "1.5M", "teacher": "scripted", "algorithm":
+                    "a3c", "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
+                    "0.97", "value_coupling": "0", "init_from": "banelings-imitate"},
+                    {"name": "mining", "map": "CollectMineralsAndGas", "steps": "600k",
+                    "eval_every": "1.5M", "teacher": "scripted", "algorithm": "a3c",
+                    "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
+                    "1", "value_coupling": "0", "games_per_actor": "64", "label_smoothing":
+                    "0", "imitation_learning_rate": "8e-4"}, {"name": "marines-imitate",
+                    "map": "BuildMarines", "steps": "1.5M", "eval_every": "1.5M",
+                    "teacher": "scripted", "algorithm": "a3c", "imitation_share":
+                    "1", "imitation_fade": "0", "learning_rate_decay": "0.97", "value_coupling":
+                    "0", "init_from": "mining-imitate"}, {"name": "marines", "map":
+                    "BuildMarines", "steps": "700k", "eval_every": "1.5M", "teacher":
+                    "scripted", "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
+                    "0", "learning_rate_decay": "1", "value_coupling": "0", "games_per_actor":
+                    "64", "label_smoothing": "0", "imitation_learning_rate": "8e-4"},
+                    {"name": "simple64-imitate", "map": "Simple64", "steps": "1.5M",
+                    "eval_every": "1.5M", "teacher": "scripted", "algorithm": "a3c",
+                    "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
+                    "0.97", "value_coupling": "0", "init_from": "marines-imitate",
+                    "step_mul": "16", "opponent": "medium"}, {"name": "simple64",
+                    "map": "Simple64", "steps": "500k", "eval_every": "1.5M", "teacher":
+                    "scripted", "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
+                    "0", "learning_rate_decay": "1", "value_coupling": "0", "games_per_actor":
+                    "64", "label_smoothing": "0", "imitation_learning_rate": "8e-4",
+                    "step_mul": "16", "opponent": "medium"}]}'
               env:
                 componentInputParameter: pipelinechannel--env
               fixed_settings:
@@ -140,13 +190,22 @@ components:
           dependentTasks:
           - plan
           - stage-1-beacon
-          - stage-2-shards
-          - stage-3-roaches
-          - stage-4-zerglings
-          - stage-5-banelings
-          - stage-6-mining
-          - stage-7-marines
-          - stage-8-simple64
+          - stage-10-banelings-explore
+          - stage-11-banelings
+          - stage-12-mining-imitate
+          - stage-13-mining
+          - stage-14-marines-imitate
+          - stage-15-marines
+          - stage-16-simple64-imitate
+          - stage-17-simple64
+          - stage-2-shards-imitate
+          - stage-3-shards-explore
+          - stage-4-shards
+          - stage-5-roaches-imitate
+          - stage-6-roaches
+          - stage-7-zerglings-imitate
+          - stage-8-zerglings
+          - stage-9-banelings-imitate
           inputs:
             parameters:
               base_image:
@@ -187,19 +246,19 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: beacon
-        stage-2-shards:
+        stage-10-banelings-explore:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-2-shards
+            name: comp-stage-10-banelings-explore
           dependentTasks:
           - plan
-          - stage-1-beacon
+          - stage-9-banelings-imitate
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-1-beacon
+                  producerTask: stage-9-banelings-imitate
             parameters:
               base_image:
                 runtimeValue:
@@ -210,7 +269,7 @@ components:
                   producerTask: plan
               name:
                 runtimeValue:
-                  constant: shards
+                  constant: banelings-explore
               pipelinechannel--image:
                 componentInputParameter: pipelinechannel--image
           retryPolicy:
@@ -219,86 +278,20 @@ components:
             backoffMaxDuration: 2592000s
             maxRetryCount: 2
           taskInfo:
-            name: shards
-        stage-3-roaches:
+            name: banelings-explore
+        stage-11-banelings:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-3-roaches
+            name: comp-stage-11-banelings
           dependentTasks:
           - plan
-          - stage-2-shards
+          - stage-10-banelings-explore
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-2-shards
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              launch:
-                taskOutputParameter:
-                  outputParameterKey: Output
-                  producerTask: plan
-              name:
-                runtimeValue:
-                  constant: roaches
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-          retryPolicy:
-            backoffDuration: 10s
-            backoffFactor: 2.0
-            backoffMaxDuration: 2592000s
-            maxRetryCount: 2
-          taskInfo:
-            name: roaches
-        stage-4-zerglings:
-          cachingOptions: {}
-          componentRef:
-            name: comp-stage-4-zerglings
-          dependentTasks:
-          - plan
-          - stage-3-roaches
-          inputs:
-            artifacts:
-              parent:
-                taskOutputArtifact:
-                  outputArtifactKey: checkpoint
-                  producerTask: stage-3-roaches
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              launch:
-                taskOutputParameter:
-                  outputParameterKey: Output
-                  producerTask: plan
-              name:
-                runtimeValue:
-                  constant: zerglings
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-          retryPolicy:
-            backoffDuration: 10s
-            backoffFactor: 2.0
-            backoffMaxDuration: 2592000s
-            maxRetryCount: 2
-          taskInfo:
-            name: zerglings
-        stage-5-banelings:
-          cachingOptions: {}
-          componentRef:
-            name: comp-stage-5-banelings
-          dependentTasks:
-          - plan
-          - stage-4-zerglings
-          inputs:
-            artifacts:
-              parent:
-                taskOutputArtifact:
-                  outputArtifactKey: checkpoint
-                  producerTask: stage-4-zerglings
+                  producerTask: stage-10-banelings-explore
             parameters:
               base_image:
                 runtimeValue:
@@ -319,19 +312,52 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: banelings
-        stage-6-mining:
+        stage-12-mining-imitate:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-6-mining
+            name: comp-stage-12-mining-imitate
           dependentTasks:
           - plan
-          - stage-5-banelings
+          - stage-9-banelings-imitate
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-5-banelings
+                  producerTask: stage-9-banelings-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: mining-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: mining-imitate
+        stage-13-mining:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-13-mining
+          dependentTasks:
+          - plan
+          - stage-12-mining-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-12-mining-imitate
             parameters:
               base_image:
                 runtimeValue:
@@ -352,19 +378,52 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: mining
-        stage-7-marines:
+        stage-14-marines-imitate:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-7-marines
+            name: comp-stage-14-marines-imitate
           dependentTasks:
           - plan
-          - stage-6-mining
+          - stage-12-mining-imitate
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-6-mining
+                  producerTask: stage-12-mining-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: marines-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: marines-imitate
+        stage-15-marines:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-15-marines
+          dependentTasks:
+          - plan
+          - stage-14-marines-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-14-marines-imitate
             parameters:
               base_image:
                 runtimeValue:
@@ -385,19 +444,52 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: marines
-        stage-8-simple64:
+        stage-16-simple64-imitate:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-8-simple64
+            name: comp-stage-16-simple64-imitate
           dependentTasks:
           - plan
-          - stage-7-marines
+          - stage-14-marines-imitate
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-7-marines
+                  producerTask: stage-14-marines-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: simple64-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: simple64-imitate
+        stage-17-simple64:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-17-simple64
+          dependentTasks:
+          - plan
+          - stage-16-simple64-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-16-simple64-imitate
             parameters:
               base_image:
                 runtimeValue:
@@ -418,6 +510,270 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: simple64
+        stage-2-shards-imitate:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-2-shards-imitate
+          dependentTasks:
+          - plan
+          - stage-1-beacon
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-1-beacon
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: shards-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: shards-imitate
+        stage-3-shards-explore:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-3-shards-explore
+          dependentTasks:
+          - plan
+          - stage-2-shards-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-2-shards-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: shards-explore
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: shards-explore
+        stage-4-shards:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-4-shards
+          dependentTasks:
+          - plan
+          - stage-3-shards-explore
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-3-shards-explore
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: shards
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: shards
+        stage-5-roaches-imitate:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-5-roaches-imitate
+          dependentTasks:
+          - plan
+          - stage-2-shards-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-2-shards-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: roaches-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: roaches-imitate
+        stage-6-roaches:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-6-roaches
+          dependentTasks:
+          - plan
+          - stage-5-roaches-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-5-roaches-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: roaches
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: roaches
+        stage-7-zerglings-imitate:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-7-zerglings-imitate
+          dependentTasks:
+          - plan
+          - stage-5-roaches-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-5-roaches-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: zerglings-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: zerglings-imitate
+        stage-8-zerglings:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-8-zerglings
+          dependentTasks:
+          - plan
+          - stage-7-zerglings-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-7-zerglings-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: zerglings
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: zerglings
+        stage-9-banelings-imitate:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-9-banelings-imitate
+          dependentTasks:
+          - plan
+          - stage-7-zerglings-imitate
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-7-zerglings-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: banelings-imitate
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: banelings-imitate
     inputDefinitions:
       parameters:
         pipelinechannel--actor_affinity:
@@ -578,8 +934,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-2-shards:
-    executorLabel: exec-stage-2-shards
+  comp-stage-10-banelings-explore:
+    executorLabel: exec-stage-10-banelings-explore
     inputDefinitions:
       artifacts:
         parent:
@@ -606,8 +962,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-3-roaches:
-    executorLabel: exec-stage-3-roaches
+  comp-stage-11-banelings:
+    executorLabel: exec-stage-11-banelings
     inputDefinitions:
       artifacts:
         parent:
@@ -634,8 +990,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-4-zerglings:
-    executorLabel: exec-stage-4-zerglings
+  comp-stage-12-mining-imitate:
+    executorLabel: exec-stage-12-mining-imitate
     inputDefinitions:
       artifacts:
         parent:
@@ -662,8 +1018,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-5-banelings:
-    executorLabel: exec-stage-5-banelings
+  comp-stage-13-mining:
+    executorLabel: exec-stage-13-mining
     inputDefinitions:
       artifacts:
         parent:
@@ -690,8 +1046,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-6-mining:
-    executorLabel: exec-stage-6-mining
+  comp-stage-14-marines-imitate:
+    executorLabel: exec-stage-14-marines-imitate
     inputDefinitions:
       artifacts:
         parent:
@@ -718,8 +1074,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-7-marines:
-    executorLabel: exec-stage-7-marines
+  comp-stage-15-marines:
+    executorLabel: exec-stage-15-marines
     inputDefinitions:
       artifacts:
         parent:
@@ -746,8 +1102,260 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-8-simple64:
-    executorLabel: exec-stage-8-simple64
+  comp-stage-16-simple64-imitate:
+    executorLabel: exec-stage-16-simple64-imitate
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-17-simple64:
+    executorLabel: exec-stage-17-simple64
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-2-shards-imitate:
+    executorLabel: exec-stage-2-shards-imitate
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-3-shards-explore:
+    executorLabel: exec-stage-3-shards-explore
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-4-shards:
+    executorLabel: exec-stage-4-shards
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-5-roaches-imitate:
+    executorLabel: exec-stage-5-roaches-imitate
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-6-roaches:
+    executorLabel: exec-stage-6-roaches
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-7-zerglings-imitate:
+    executorLabel: exec-stage-7-zerglings-imitate
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-8-zerglings:
+    executorLabel: exec-stage-8-zerglings
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-9-banelings-imitate:
+    executorLabel: exec-stage-9-banelings-imitate
     inputDefinitions:
       artifacts:
         parent:
@@ -911,7 +1519,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-2-shards:
+    exec-stage-10-banelings-explore:
       container:
         args:
         - --executor_input
@@ -944,7 +1552,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-3-roaches:
+    exec-stage-11-banelings:
       container:
         args:
         - --executor_input
@@ -977,7 +1585,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-4-zerglings:
+    exec-stage-12-mining-imitate:
       container:
         args:
         - --executor_input
@@ -1010,7 +1618,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-5-banelings:
+    exec-stage-13-mining:
       container:
         args:
         - --executor_input
@@ -1043,7 +1651,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-6-mining:
+    exec-stage-14-marines-imitate:
       container:
         args:
         - --executor_input
@@ -1076,7 +1684,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-7-marines:
+    exec-stage-15-marines:
       container:
         args:
         - --executor_input
@@ -1109,7 +1717,304 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-8-simple64:
+    exec-stage-16-simple64-imitate:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-17-simple64:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-2-shards-imitate:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-3-shards-explore:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-4-shards:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-5-roaches-imitate:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-6-roaches:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-7-zerglings-imitate:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-8-zerglings:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-9-banelings-imitate:
       container:
         args:
         - --executor_input
@@ -1420,7 +2325,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-2-shards:
+        exec-stage-10-banelings-explore:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1431,7 +2336,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-3-roaches:
+        exec-stage-11-banelings:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1442,7 +2347,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-4-zerglings:
+        exec-stage-12-mining-imitate:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1453,7 +2358,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-5-banelings:
+        exec-stage-13-mining:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1464,7 +2369,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-6-mining:
+        exec-stage-14-marines-imitate:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1475,7 +2380,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-7-marines:
+        exec-stage-15-marines:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1486,7 +2391,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-8-simple64:
+        exec-stage-16-simple64-imitate:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -1497,4 +2402,103 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-# Written by sc2academy compile: 046244862e868c17 046244862e868c17 1e4eaf7868b49c6e
+        exec-stage-17-simple64:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-2-shards-imitate:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-3-shards-explore:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-4-shards:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-5-roaches-imitate:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-6-roaches:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-7-zerglings-imitate:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-8-zerglings:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-9-banelings-imitate:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+# Written by sc2academy compile: 046244862e868c17 046244862e868c17 55698a7f71819b84

@@ -12,12 +12,12 @@ from sc2sim.catalog import MAPS
 # Episodes, and a floor that is several of their standard errors below the published mean.
 FLOORS = {
     "MoveToBeacon": (8, 23),
-    "CollectMineralShards": (8, 125),
-    "DefeatRoaches": (32, 110),
-    "FindAndDefeatZerglings": (8, 38),
-    "DefeatZerglingsAndBanelings": (32, 200),
-    "CollectMineralsAndGas": (2, 4500),
-    "BuildMarines": (4, 85),
+    "CollectMineralShards": (8, 148),
+    "DefeatRoaches": (32, 255),
+    "FindAndDefeatZerglings": (8, 46),
+    "DefeatZerglingsAndBanelings": (32, 520),
+    "CollectMineralsAndGas": (2, 6000),
+    "BuildMarines": (2, 140),
 }
 
 
@@ -27,7 +27,7 @@ def test_each_plays_its_minigame_well(map):
     assert evaluate_agent(f"pretrained:{map}", map, episodes=episodes).evaluation.mean >= floor
 
 
-def test_both_beat_the_medium_bot_and_the_league_attacks_later_than_the_agent_it_began_with():
+def test_both_beat_the_medium_bot_and_the_league_attacks_later():
     first, league = (
         evaluate_agent(agent, "Simple64", episodes=8, opponent="medium").evaluation
         for agent in ("Pretrained: simple64", "pretrained:league")
@@ -37,12 +37,9 @@ def test_both_beat_the_medium_bot_and_the_league_attacks_later_than_the_agent_it
 
 
 def test_a_stage_would_start_from_the_leagues_heaviest_player_which_is_a_trained_one():
-    heaviest, start = (
-        open_checkpoint("pretrained:league"),
-        open_checkpoint("pretrained:Simple64"),
-    )
+    heaviest = open_checkpoint("pretrained:league")
     assert (heaviest.manifest.game.map, heaviest.manifest.stage) == ("Simple64", "league")
-    assert heaviest.sha256 != start.sha256
+    assert heaviest.manifest.counters.steps > 0
     assert heaviest.sha256 == open_checkpoint("pretrained:league/m1-t29").sha256
 
 
@@ -65,11 +62,12 @@ def test_a_wrong_name_gets_the_nearest():
     assert "did you mean 'MoveToBeacon'?" in result.stderr
 
 
-def test_standard_is_one_chain_that_is_half_untaught_and_never_meets_the_hard_bot():
+def test_standard_hands_weights_on_names_each_maps_agent_and_never_meets_the_hard_bot():
     stages = load_curriculum("standard").stages
-    assert sorted(stage.map for stage in stages) == sorted(MAPS)
-    assert [stage.init_from for stage in stages[1:]] == [stage.name for stage in stages[:-1]]
+    assert [stage.init_from == "scratch" for stage in stages] == [True] + [False] * len(stages[1:])
+    last = {stage.map: stage.name for stage in stages}
+    names = ["beacon", "shards", "roaches", "zerglings", "banelings", "mining", "marines"]
+    assert last.keys() == MAPS.keys() and list(last.values()) == [*names, "simple64"]
     for stage in stages:
-        assert 2 * stage.imitation_steps <= stage.steps
         assert stage.target is None  # It could end a stage while the teacher is still there.
         assert "hard" not in (stage.opponent, *stage.ladder)

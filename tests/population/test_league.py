@@ -23,7 +23,8 @@ stages:
   - {name: league, map: Simple64, step_mul: 256, steps: 256, turn_steps: 64, members: 2, slots: 1,
      actors: 1, league: true, objectives: [win, mix], archive: {SCV: [13]}, finalists: 1,
      games_per_actor: 2, eval_episodes: 2, playoff_games: 2, opponents_per_turn: 1,
-     league_bots: very_easy, opponent: very_easy, keep_checkpoints: 1}
+     league_bots: very_easy, opponent: very_easy, keep_checkpoints: 1, teacher: scripted,
+     openings: [rush]}
 """
 
 

@@ -1,21 +1,80 @@
-# All seven minigames and then the full game, each from the best weights of the one before.
-# A stage with a teacher has it for the first half of its steps.
+# All seven minigames and then the full game. The stages that imitate form a chain, each from the
+# one before. From each, a branch goes on to that map's agent, which ships as `pretrained:MAP`.
 name: standard
 stages:
-  - {name: beacon, map: MoveToBeacon, steps: 600_000, eval_every: 150_000, require: 20}
-  - {name: shards, map: CollectMineralShards, steps: 1.2e6, eval_every: 200_000, teacher: scripted}
-  - {name: roaches, map: DefeatRoaches, steps: 1.2e6, eval_every: 200_000, teacher: scripted}
-  - {name: zerglings, map: FindAndDefeatZerglings, steps: 1.2e6, eval_every: 200_000, teacher: scripted}
-  - {name: banelings, map: DefeatZerglingsAndBanelings, steps: 800_000, eval_every: 200_000, teacher: scripted}
-  - {name: mining, map: CollectMineralsAndGas, steps: 800_000, eval_every: 200_000, teacher: scripted}
-  - {name: marines, map: BuildMarines, steps: 1e6, eval_every: 250_000, teacher: scripted}
-  - name: simple64
-    map: Simple64
-    steps: 1.2e6
-    eval_every: 300_000
-    step_mul: 16
+  - {name: beacon, map: MoveToBeacon, steps: 300k, eval_every: 100k, require: 20}
+
+  - &imitate
+    name: shards-imitate
+    map: CollectMineralShards
+    steps: 600k
+    eval_every: 1.5M
     teacher: scripted
-    ladder: [very_easy, easy, medium]
-    ladder_games: 32
-    shaping_army: 0.01
-    shaping_kills: 0.0002
+    algorithm: a3c
+    imitation_share: 1
+    imitation_fade: 0
+    learning_rate_decay: 0.97
+    value_coupling: 0
+  - &shards
+    name: shards-explore
+    map: CollectMineralShards
+    steps: 2.5M
+    eval_every: 2.5M
+    eval_episodes: 256
+    algorithm: ppo
+    ppo_epochs: 1
+    ppo_minibatch: 1024
+    unroll: 32
+    discount: 0.98
+    learning_rate: 6e-4
+    entropy: 0
+    target_balance: 0.006
+    target_balance_decay: 1
+  - <<: *shards
+    name: shards
+    steps: 5M
+    games_per_actor: 128
+    ppo_minibatch: 2048
+    discount: 0.985
+    gae_lambda: 0.85
+    learning_rate: 4e-4
+    target_balance: 0
+    target_balance_decay: 0
+    value_warmup: 0
+
+  - {<<: *imitate, name: roaches-imitate, map: DefeatRoaches, init_from: shards-imitate}
+  - {name: roaches, map: DefeatRoaches, steps: 4M, eval_every: 2M, eval_episodes: 128}
+
+  - {<<: *imitate, name: zerglings-imitate, map: FindAndDefeatZerglings, init_from: roaches-imitate}
+  # Where RL has not been found to gain, the branch takes out what label smoothing left to chance.
+  - &sharpen
+    <<: *imitate
+    name: zerglings
+    map: FindAndDefeatZerglings
+    games_per_actor: 64
+    label_smoothing: 0
+    imitation_learning_rate: 8e-4
+    learning_rate_decay: 1
+
+  - {<<: *imitate, name: banelings-imitate, map: DefeatZerglingsAndBanelings, init_from: zerglings-imitate, steps: 400k}
+  - {name: banelings-explore, map: DefeatZerglingsAndBanelings, steps: 2.2M, eval_every: 1.1M}
+  - name: banelings
+    map: DefeatZerglingsAndBanelings
+    steps: 1.5M
+    eval_every: 1.5M
+    eval_episodes: 128
+    ppo_epochs: 1
+    ppo_minibatch: 1024
+    learning_rate: 5e-4
+    learning_rate_decay: 1
+    entropy: 0
+    value_warmup: 0
+
+  - {<<: *imitate, name: mining-imitate, map: CollectMineralsAndGas, init_from: banelings-imitate, steps: 1M}
+  - {<<: *sharpen, name: mining, map: CollectMineralsAndGas}
+
+  - {<<: *imitate, name: marines-imitate, map: BuildMarines, init_from: mining-imitate, steps: 1.5M}
+  - {<<: *sharpen, name: marines, map: BuildMarines, steps: 700k}
+
+  - {<<: *imitate, name: simple64-imitate, map: Simple64, init_from: marines-imitate, steps: 1.5M, step_mul: 16, opponent: medium}
+  - {<<: *sharpen, name: simple64, map: Simple64, steps: 500k, step_mul: 16, opponent: medium}
