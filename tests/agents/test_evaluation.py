@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -31,8 +33,10 @@ def test_short_episodes_are_not_favoured():
 
 
 def test_sparing_the_finished_games_changes_no_episode(monkeypatch):
+    """With an agent that keeps few Marines: a crowd in one game reorders the slots of all."""
+
     def episodes():
-        agent = find_agent("pretrained:DefeatRoaches").build(8, seed=0)
+        agent = find_agent(str(Path(__file__).parents[1] / "roach_fighter")).build(8, seed=0)
         return evaluate(agent, GameSpec(map="DefeatRoaches"), 12, seed=0).episodes, len(
             agent.state.core
         )

@@ -29,7 +29,7 @@ NEW_INPUTS = {
 
 
 def played(critic, arrays_for):
-    checkpoint = open_checkpoint(str(Path(__file__).with_name("pinned_agent")))
+    checkpoint = open_checkpoint(str(Path(__file__).parents[1] / "roach_fighter"))
     assert checkpoint.sha256 == PINNED["weights"]
     network = build_network(NetworkSpec(critic=critic))
     weights = Weights(network)

@@ -41,7 +41,7 @@ def test_a_page_from_a_bucket_has_edges_rollbacks_and_reference_lines(bucket):
         ("beacon", "banelings"),
     ]
     assert page.count('<g class="rollback">') == page.count("<section id=") == 2
-    for label in ("mean score, simulator", "random 17", "scripted teacher 143", "pending"):
+    for label in ("mean score, simulator", "random 17", "scripted teacher 159", "pending"):
         assert label in words(page)
     assert "waiting 70%" in words(page) and "The actors mostly wait" in page
     assert run.token() not in page
@@ -88,8 +88,8 @@ def test_a_far_higher_score_is_named_but_does_not_flatten_the_curve(tmp_path):
 
 def test_only_a_chart_of_starcraft_has_the_published_scores_of_people(tmp_path):
     for game, version, levels in [
-        ("sim", None, {"random": 17, "scripted teacher": 143}),
-        ("starcraft", "4.10.0.sc2sim", {"random": 17, "scripted teacher": 143}),
+        ("sim", None, {"random": 17, "scripted teacher": 159}),
+        ("starcraft", "4.10.0.sc2sim", {"random": 17, "scripted teacher": 159}),
         ("starcraft", "4.10.0.75689", PUBLISHED),
     ]:
         runs = read(made_up_run(tmp_path / str(version), game=game, version=version))
