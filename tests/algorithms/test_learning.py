@@ -1,10 +1,13 @@
 """Each algorithm learns a map from fresh weights, in an inline fleet."""
 
+from pathlib import Path
+
 import pytest
 from tests.inline import train
 
 pytestmark = pytest.mark.slow
 
+ROACH_FIGHTER = str(Path(__file__).parents[1] / "roach_fighter")
 BEACON = {"map": "MoveToBeacon", "init_from": "scratch", "eval_episodes": 32}
 
 
@@ -23,9 +26,9 @@ def test_move_to_beacon(tmp_path, algorithm, seed):
 
 
 def test_frozen_weights_draw_a_flat_line(tmp_path):
-    stage = {"name": "a", "map": "DefeatRoaches", "init_from": "pretrained:DefeatRoaches"}
+    stage = {"name": "a", "map": "DefeatRoaches", "init_from": ROACH_FIGHTER}
     stage |= {"steps": 50_000, "eval_every": 50_000, "algorithm": "a3c", "learning_rate": 0}
     history = train(tmp_path, stage).stage("a").history()
     shown = [event.values for event in history if "score" in event.values]
-    # 169 ± 5 is this agent's published score. The first to end score about 50.
+    # 169 ± 5 is what this agent scored in version 0.1.0. The first to end score about 50.
     assert shown and all(abs(each["score"] - 169) < 15 + 4 * each["score_error"] for each in shown)
