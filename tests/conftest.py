@@ -21,3 +21,9 @@ pytest_plugins = ["tests.storage.emulators"]
 def bench(tmp_path):
     with Bench(tmp_path / "run") as bench:
         yield bench
+
+
+@pytest.fixture(autouse=True)
+def _no_plugins_of_earlier_tests(monkeypatch):
+    """Once `tests` has supplied a plug-in, a fault in any test's code would be blamed on a user."""
+    monkeypatch.setattr("sc2agent.plugins._users_packages", set())
