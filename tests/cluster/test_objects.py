@@ -19,10 +19,10 @@ OVERLAYS = sorted(path.parent.name for path in K8S.glob("*/kustomization.yaml"))
 
 COUNT_COMPILATIONS = """
 from numba.core.event import install_recorder
+from sc2agent.agents.scripted import ScriptedAgent
 from sc2agent.games import open_games
 from sc2agent.networks import build_network
 from sc2agent.settings import GameSpec, NetworkSpec
-from sc2agent.teachers import advise
 from sc2sim.actions import call
 from sc2sim.catalog import MAPS
 
@@ -34,7 +34,7 @@ with install_recorder("numba:compile") as compilations:
             games.step(call("no_op")[None])
             network.first_inputs(games.observation)
             if kind == "compact":
-                advise(name, network.interface, games.observation, [0])
+                ScriptedAgent(name, 1, network.interface).act(games.observation)
 print("compiled:", [event.data["dispatcher"] for _, event in compilations.buffer])
 """
 
