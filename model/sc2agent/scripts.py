@@ -12,7 +12,7 @@ class Opening(NamedTuple):
 
     workers: int
     barracks: int
-    #: A game loop. An army that turned back at its first losses would never finish.
+    #: The game loop at which it sets out. An army that turned back at its first losses would never finish.
     attack_at: int
     refineries: int = 0
     tech_labs: int = 0  # Each of those Barracks trains Marauders.
@@ -25,7 +25,7 @@ class Opening(NamedTuple):
 
 #: Plain `scripted` plays the first.
 OPENINGS = {
-    "marines": Opening(workers=23, barracks=6, attack_at=9500),
+    "marines": Opening(workers=20, barracks=5, attack_at=9200),
     "rush": Opening(workers=16, barracks=5, attack_at=6500),
     "marauders": Opening(workers=25, barracks=5, attack_at=9000, refineries=2, tech_labs=3),
 }

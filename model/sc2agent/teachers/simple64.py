@@ -34,7 +34,8 @@ MAP_SIZE = (88, 96)
 # Places are given for the start in the north-west. A half turn about the middle gives the other's.
 _MIDDLE = 44.0
 _HOME = (28.5, 60.5)
-_POST = (43.0, 61.0)  # Above the ramp.
+_POST = (44.0, 62.0)  # So near the ramp that all can shoot at those who climb it.
+_MUSTER = (40.0, 42.0)  # Halfway to the enemy. The ramp strings an army out, and here it closes up.
 _HIDEOUTS = (
     (59.5, 27.5), (25.5, 23.5), (50.0, 22.0), (67.0, 21.0), (66.0, 34.0), (54.0, 35.0),
     (44.0, 30.0), (34.0, 16.0), (17.0, 17.0), (18.0, 32.0), (31.0, 35.0), (62.5, 64.5),
@@ -49,7 +50,8 @@ _SPARE_PLOT = Plot(13.0, -9.5, 3.5, 6.5, 1.0)
 _SUPPLY_IN_HAND_AT_FIRST, _SUPPLY_IN_HAND, _MOST_SUPPLY = 3, 8, 200
 
 _LEAST_ARMY = 10
-_GUARDED = 20.0  # Until it attacks, it goes for an enemy this near to home.
+_GUARDED = 16.0  # Until it attacks, it goes for an enemy this near to home: past the ramp.
+_LOOPS_TO_MUSTER = 600
 _MARAUDER_MINERALS, _TECH_LAB_MINERALS, _GAS_FOR_EITHER = 100, 50, 25
 
 _CAMERA_SLACK = 5.0
@@ -165,9 +167,9 @@ def _lead_army(scene: Scene, minimap: Minimap, turn: float, opening: Opening) ->
         return True
     home_x, home_y = _turned(_HOME, turn)
     span, x, y = nearest_of(minimap, Alliance.enemy, home_x, home_y)
-    attacking = scene.army >= _LEAST_ARMY and scene.loop >= opening.attack_at
-    if not attacking and span > _GUARDED:
-        x, y = _turned(_POST, turn)
+    loops_out = scene.loop - opening.attack_at if scene.army >= _LEAST_ARMY else -1
+    if loops_out < _LOOPS_TO_MUSTER and span > _GUARDED:
+        x, y = _turned(_POST if loops_out < 0 else _MUSTER, turn)
     elif span == FAR:
         x, y = _place_to_search(scene, minimap, turn)
     return click_minimap(scene, minimap, Call.attack_minimap, x, y)
