@@ -1,7 +1,18 @@
-# Does FindAndDefeatZerglings help with DefeatZerglingsAndBanelings? See docs/experiments.md.
+# Do earlier maps help with this one? Both arms imitate, as in `standard`. See docs/experiments.md.
 name: transfer-banelings
-defaults: {map: DefeatZerglingsAndBanelings, steps: 250_000, eval_every: 125_000, rollback: false}
+defaults:
+  map: DefeatZerglingsAndBanelings
+  target: 200
+  steps: 300k
+  eval_every: 10k
+  eval_episodes: 64
+  teacher: scripted
+  algorithm: a3c
+  imitation_share: 1
+  imitation_fade: 0
+  learning_rate_decay: 0
+  value_coupling: 0
+  rollback: false
 stages:
-  - {name: zerglings, map: FindAndDefeatZerglings, steps: 400_000, eval_every: 400_000}
-  - {name: transfer, init_from: zerglings}
+  - {name: transfer, init_from: pretrained:DefeatRoaches}
   - {name: from-scratch, init_from: scratch}
