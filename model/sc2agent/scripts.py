@@ -12,7 +12,7 @@ class Opening(NamedTuple):
 
     workers: int
     barracks: int
-    #: The game loop at which it sets out. An army that turned back at its first losses would never finish.
+    #: The game loop at which it sets out, never to turn back.
     attack_at: int
     refineries: int = 0
     tech_labs: int = 0  # Each of those Barracks trains Marauders.

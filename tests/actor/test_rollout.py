@@ -35,12 +35,16 @@ class Counting:
         loop += 1
         self.observation.player[:, Player.minerals] = self.observation.score[:, Score.score] = loop
         self.observation.player[:, Player.food_workers] = 10 + loop
+        self.observation.score[:, Score.killed_value_units] = 50 * loop
+        self.observation.score[:, Score.total_value_units] = 600 + 100 * loop
         fates = [(np.arange(4) == fate) & (loop == LENGTH) for fate in (ENDS, IS_CUT, BREAKS)]
         return Step(loop.astype("f4"), *fates, np.zeros(4, "i1"))
 
     def reset(self, seats):
         self.observation.game_loop[seats] = self.observation.player[seats] = 0
         self.observation.player[seats, Player.food_workers] = 10
+        self.observation.score[seats] = 0
+        self.observation.score[seats, Score.total_value_units] = 600
 
     def set_opponent(self, level):
         self.opponent = level
@@ -94,6 +98,14 @@ def test_shaping_moves_a_return_only_by_the_potentials_at_its_two_ends(network, 
         assert gained[:4, env] == pytest.approx([-20, -22, -24, 0.9**2 * 24 - 20], abs=1e-4)
     assert gained[0, GOES_ON] == pytest.approx(0.9**5 * 30 - 20, abs=1e-4)
     assert shaped.scored == rollouts[0].scored
+
+
+def test_a_bonus_is_paid_for_each_step_and_not_taken_back_at_the_end(network, rollouts):
+    bonuses = {"kill_bonus": 0.02, "production_bonus": 0.1}
+    paid = start(network)[0].collect(UNROLL, HALVED.model_copy(update=bonuses))
+    gained = 2 * (paid.trajectory.rewards - rollouts[0].trajectory.rewards)
+    np.testing.assert_allclose(gained, 1 + 10, atol=1e-4)
+    assert paid.scored == rollouts[0].scored
 
 
 def test_an_episode_keeps_the_opponent_that_it_began_with(network):

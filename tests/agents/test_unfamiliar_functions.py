@@ -41,10 +41,11 @@ def test_an_export_does_too_whoever_encodes_its_inputs(tmp_path):
     assert NEW not in expected[:, Action.function]
 
 
-def test_in_further_training_it_enters_at_a_small_probability():
+@pytest.mark.parametrize(("given", "handicap"), [((), 5), ((9,), 9)])
+def test_in_further_training_it_enters_at_a_small_probability(given, handicap):
     network = build_network(NetworkSpec(critic="separate"))
     weights = Weights(network)
-    weights.load_dict(inherit(weights.to_dict(), open_checkpoint(AGENT))[0])
+    weights.load_dict(inherit(weights.to_dict(), open_checkpoint(AGENT), *given)[0])
 
     def probabilities(observation):
         inputs = network.first_inputs(observation)
@@ -52,5 +53,5 @@ def test_in_further_training_it_enters_at_a_small_probability():
         return by_slot @ np.eye(len(FUNCTION_IDS))[inputs["functions"]]
 
     before, after = map(probabilities, states(network.interface))
-    assert after[:, NEW] / after[:, 0] == pytest.approx(np.exp(-5), rel=1e-3)
+    assert after[:, NEW] / after[:, 0] == pytest.approx(np.exp(-handicap), rel=1e-3)
     np.testing.assert_allclose(after, before, atol=0.01)

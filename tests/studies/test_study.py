@@ -3,6 +3,7 @@ import io
 import json
 import signal
 import subprocess
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from tests.cli.commands import COMMAND, in_process, sc2academy
 from tests.waiting import wait_for
 
 from sc2academy import read_history, study
-from sc2academy.studies.results import bootstrap
+from sc2academy.studies.results import Outcome, bootstrap
 from sc2agent.errors import AcademyError
 from sc2agent.runs import Run
 
@@ -68,6 +69,13 @@ def test_users_text_stays_text_and_a_missed_gate_still_counts(tmp_path):
     assert [(row["vary:require"], row["best_low"]) for row in rows] == [("-5.0", ""), ("500.0", "")]
     assert "&lt;b&gt;" in (page := (out / "report.html").read_text()) and "<b>" not in page
     assert set(read_history(out).variation) == {"require=-5.0", "require=500.0"}
+
+
+def test_a_goal_that_only_the_confirmation_reached_is_reached():
+    stage = SimpleNamespace(status=SimpleNamespace(best=SimpleNamespace(steps=40)))
+    curve = np.array([[0, 30], [20, 90], [40, 130]], float)
+    outcome = Outcome(trial=None, stage=stage, best=210, last=130, curve=curve)
+    assert [outcome.steps_to(goal) for goal in (80, 200, 300)] == [20, 40, None]
 
 
 @pytest.mark.slow

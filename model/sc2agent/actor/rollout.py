@@ -15,7 +15,7 @@ from sc2agent.games import Games, Step
 from sc2agent.games.scoring import finished_episodes
 from sc2agent.inference.policy import Policy, PolicyOutput, draw_uniforms
 from sc2agent.results import Episode
-from sc2agent.rl.rewards import UnitBonus, potential, shaped
+from sc2agent.rl.rewards import UnitBonus, earnings, potential, shaped
 from sc2agent.rl.trajectory import Flags, Ints, Trajectory, as_rows
 from sc2agent.scripts import Opening
 from sc2agent.settings import GameSpec, Hyperparameters
@@ -136,8 +136,10 @@ class RolloutCollector:
             self._state = outputs[-1].state
             started = time.perf_counter()
             before = games.observation.take(np.arange(len(phi[0]))) if self._terms else None
+            earned = earnings(games.observation, hyper)
             steps.append(games.step(outputs[-1].actions))
-            bonuses.append(self._bonus.reward(games.observation))
+            earned = earnings(games.observation, hyper) - earned
+            bonuses.append(self._bonus.reward(games.observation) + earned)
             if self._terms and before:
                 bonuses[-1] += self._terms.reward(before, games.observation)
             if teacher and isinstance(teacher, Reflective):

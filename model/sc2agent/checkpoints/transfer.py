@@ -8,20 +8,23 @@ from sc2agent.checkpoints.checkpoint import Checkpoint
 from sc2agent.checkpoints.layout import CRITIC, FUNCTION_HEAD, VALUE, Vector, has_critic
 from sc2agent.checkpoints.manifest import Transfer
 from sc2agent.checkpoints.migration import upgraded
+from sc2agent.settings.stage import NEW_FUNCTION_HANDICAP
 from sc2sim.actions import FUNCTIONS
 
-#: By how much a new function's logit starts below no_op's. It is then under 1% as likely.
-NEW_FUNCTION_HANDICAP = 5.0
 #: The arrays whose first rows tell a torso which functions are available.
 _AVAILABILITY = ("available/vectors", "flat/kernel")
 
 
-def inherit(fresh: Mapping[str, Vector], parent: Checkpoint) -> tuple[dict[str, Vector], Transfer]:
+def inherit(
+    fresh: Mapping[str, Vector], parent: Checkpoint, handicap: float = NEW_FUNCTION_HANDICAP
+) -> tuple[dict[str, Vector], Transfer]:
     """Lays the parent's arrays over fresh ones, wherever both name and shape agree.
 
     A separate critic that the parent lacks starts as a copy of the torso that gave its values.
     """
-    arrays = _with_new_functions_rare(upgraded(parent.weights), parent.manifest.functions_seen)
+    arrays = _with_new_functions_rare(
+        upgraded(parent.weights), parent.manifest.functions_seen, handicap
+    )
     loses_critic = has_critic(arrays) and not has_critic(fresh)
     weights, copied, reset = dict(fresh), [], {}
     for name in sorted(fresh):
@@ -46,7 +49,9 @@ def inherit(fresh: Mapping[str, Vector], parent: Checkpoint) -> tuple[dict[str, 
     )
 
 
-def _with_new_functions_rare(arrays: dict[str, Vector], seen: tuple[int, ...]) -> dict[str, Vector]:
+def _with_new_functions_rare(
+    arrays: dict[str, Vector], seen: tuple[int, ...], handicap: float
+) -> dict[str, Vector]:
     """Sets the rows of the functions that training never offered, which are still random.
 
     Training drives the other logits far below zero, so any such function would take over. Now it
@@ -61,7 +66,7 @@ def _with_new_functions_rare(arrays: dict[str, Vector], seen: tuple[int, ...]) -
             if name == FUNCTION_HEAD:
                 changed[name] = array.copy()
                 changed[name][new] = array[0]
-                changed[name][new, -1] -= NEW_FUNCTION_HANDICAP  # The last column is the bias.
+                changed[name][new, -1] -= handicap  # The last column is the bias.
             elif name.removeprefix(CRITIC) in _AVAILABILITY:
                 changed[name] = array.copy()
                 changed[name][new] = 0

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from sc2agent.games.behaviour import head_counts
-from sc2agent.rl.trajectory import Flags, Floats
+from sc2agent.rl.trajectory import Flags, Floats, Ints
 from sc2agent.settings import Hyperparameters
 from sc2agent.settings.population import COUNTED_UNITS
 from sc2sim.interface import Observation, Player, Score
@@ -14,15 +14,28 @@ from sc2sim.interface import Observation, Player, Score
 def potential(observation: Observation, hyper: Hyperparameters) -> Floats:
     """[B]: what each state is taken to be worth, in units of the raw reward."""
     player, score = observation.player, observation.score
-    killed = score[:, Score.killed_value_units] + score[:, Score.killed_value_structures]
     worth = (
         hyper.shaping_workers * player[:, Player.food_workers]
         + hyper.shaping_army * player[:, Player.food_army]
         + hyper.shaping_supply * player[:, Player.food_cap]
         + hyper.shaping_structures * score[:, Score.total_value_structures]
-        + hyper.shaping_kills * killed
+        + hyper.shaping_kills * _destroyed(observation)
     )
     return worth.astype(np.float32)
+
+
+def earnings(observation: Observation, hyper: Hyperparameters) -> Floats:
+    """[B]: the episode's bonuses so far. Unlike a potential, they are never taken back."""
+    if not (hyper.kill_bonus or hyper.production_bonus):
+        return np.zeros(len(observation.score), np.float32)
+    trained = observation.score[:, Score.total_value_units]
+    earned = hyper.kill_bonus * _destroyed(observation) + hyper.production_bonus * trained
+    return earned.astype(np.float32)
+
+
+def _destroyed(observation: Observation) -> Ints:
+    score = observation.score
+    return score[:, Score.killed_value_units] + score[:, Score.killed_value_structures]
 
 
 def shaped(r_t: Floats, phi: Floats, discount_t: Floats) -> Floats:

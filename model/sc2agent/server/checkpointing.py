@@ -84,7 +84,7 @@ class CheckpointManager:
             parent = open_checkpoint(parent_location)
             if not is_pretrained(parent_location):
                 self._pin(parent)
-            weights, self.transfer = inherit(fresh, parent)
+            weights, self.transfer = inherit(fresh, parent, self._settings.new_function_handicap)
             seen = frozenset(parent.manifest.functions_seen)
             self._taught_on = taught_on(parent)
         layout = Layout.of(weights)

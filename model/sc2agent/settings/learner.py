@@ -233,6 +233,10 @@ class Hyperparameters(Frozen):
     """The shaping potential of each mineral's worth of finished structures."""
     shaping_kills: float = 0.0
     """The shaping potential of each mineral's worth of what the agent has destroyed."""
+    kill_bonus: float = 0.0
+    """What each mineral's worth that the agent destroys earns for good, in raw reward."""
+    production_bonus: float = 0.0
+    """The same for each mineral's worth of units that it trains."""
 
 
 class AlgorithmSpec(Frozen):

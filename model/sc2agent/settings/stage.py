@@ -19,6 +19,7 @@ from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen
 SCRATCH, PRETRAINED = "scratch", "pretrained:"
 MOST_ACTORS = 1024
 LARGEST_SEED = 2**30 - 1
+NEW_FUNCTION_HANDICAP = 5.0  # Such a function is then under 1% as likely as no_op.
 
 Part = TypeVar("Part", bound=Frozen)
 SeedUse = Literal["weights", "training", "evaluation", "confirmation"]
@@ -49,6 +50,8 @@ class StageSpec(Frozen):
     """Where the first weights come from: an earlier stage, an AGENT's checkpoint, or `scratch`."""
     fine_tune: bool = False
     """Whether those weights already play this map. It decides some defaults, and the anchor."""
+    new_function_handicap: float = Field(NEW_FUNCTION_HANDICAP, ge=0, le=20)
+    """How far below `no_op`'s the logit of a function that those weights never met begins."""
     actors: Count | None = Field(None, ge=1, le=MOST_ACTORS)
     """The number of actor processes, in a population for each slot. `null` is one for each CPU."""
     seed: Count = Field(0, ge=0, le=LARGEST_SEED)

@@ -52,7 +52,9 @@ RULES = [
         lambda s: not s.starts_trained and s.members == 1,
         "on weights that have not learned {map}, without a teacher or 'fine_tune: true'",
     ),
-    Rule(["fine_tune"], lambda s: s.init_from == SCRATCH, "on fresh weights"),
+    Rule(
+        ["fine_tune", "new_function_handicap"], lambda s: s.init_from == SCRATCH, "on fresh weights"
+    ),
     Rule(["label_smoothing"], lambda s: not s.is_taught, "without a teacher"),
     Rule(
         ["ppo_epochs", "ppo_minibatch"],
@@ -101,12 +103,12 @@ RULES = [
         "without a ladder of at least 2 levels",
     ),
     Rule(
-        ["shaping_workers", "shaping_supply", "shaping_structures"],
+        ["shaping_workers", "shaping_supply", "shaping_structures", "production_bonus"],
         lambda s: not s.scenario.has_economy if s.scenario else s.map in _NO_ECONOMY,
         "on {map}, which has no workers or structures",
     ),
     Rule(
-        ["shaping_kills"],
+        ["shaping_kills", "kill_bonus"],
         lambda s: not s.scenario.has_enemy if s.scenario else s.map in _NO_ENEMY,
         "on {map}, which has no enemy",
     ),

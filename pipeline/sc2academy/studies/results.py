@@ -53,7 +53,11 @@ class Outcome:
     curve: Points  # Of its evaluations.
 
     def steps_to(self, goal: float) -> float | None:
-        return next((steps for steps, score in self.curve.tolist() if score >= goal), None)
+        """A confirmation counts too, since it may end the stage before any evaluation got there."""
+        scores = self.curve.tolist()
+        if best := self.stage.status.best:
+            scores.append([best.steps, self.best])
+        return min((float(steps) for steps, score in scores if score >= goal), default=None)
 
 
 @dataclass(frozen=True)
@@ -120,7 +124,7 @@ class Results:
     def notes(self) -> list[str]:
         notes = [
             "Each figure is a mean over seeds, with its 95% bootstrap interval in brackets.",
-            "The best checkpoint is scored on fresh episodes. Steps count to the first evaluation "
+            "The best checkpoint is scored on fresh episodes. Steps count to the first checkpoint "
             "with that score.",
         ]
         if any(len(row.outcomes) < 5 for row in self.rows):
