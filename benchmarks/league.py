@@ -1,4 +1,4 @@
-"""A league's Nash mixture against the agent it began with, and its elites against the easy bot.
+"""A league's Nash mixture against the agent it began with, and its elites against the medium bot.
 
     python -m benchmarks.league [AGENT]
 
@@ -36,22 +36,22 @@ def main() -> None:
     parser.add_argument("agent", nargs="?", default="pretrained:league")
     league = parser.parse_args().agent
     mixture = Mixture.find(open_storage(location_of(league)))
-    pairs = [(league, START), (league, "hard"), (START, "hard")]
+    pairs = [(league, START), (league, "hard")]
     with one_thread_each() as pool:
         submit = partial(pool.submit, play)
         matches = [submit(*pair, GAMES) for pair in pairs]
         elites = {
-            cell: submit(mixture.player(name).location, "easy", ELITES_GAMES)
+            cell: submit(mixture.player(name).location, "medium", ELITES_GAMES)
             for cell, name in mixture.index.elites.items()
         }
         print("| agent | against | wins | ties | losses |\n|---|---|--:|--:|--:|")
         for (agent, opponent), match in zip(pairs, matches, strict=True):
             print(f"| `{agent}` | `{opponent}` | {record(match.result())} |")
-        print("\n| cell | elite | wins | ties | losses | Marines | first attack |")
-        print("|---|---|--:|--:|--:|--:|--:|")
+        print("\n| cell | elite | wins | ties | losses | SCVs | Marauders | first attack |")
+        print("|---|---|--:|--:|--:|--:|--:|--:|")
         for cell, match in elites.items():
             name, seen = mixture.index.elites[cell], match.result().behaviour
-            play_style = f"{seen['Marine']:.0f} | {seen['first_attack']:.1f}"
+            play_style = f"{seen['SCV']:.0f} | {seen['Marauder']:.0f} | {seen['first_attack']:.1f}"
             print(f"| {cell} | `{name}` | {record(match.result())} | {play_style} |")
 
 

@@ -27,20 +27,33 @@ def test_each_plays_its_minigame_well(map):
     assert evaluate_agent(f"pretrained:{map}", map, episodes=episodes).evaluation.mean >= floor
 
 
-def test_both_beat_the_medium_bot_and_the_league_attacks_later():
-    first, league = (
-        evaluate_agent(agent, "Simple64", episodes=8, opponent="medium").evaluation
-        for agent in ("Pretrained: simple64", "pretrained:league")
+def against_medium(agent):
+    return evaluate_agent(agent, "Simple64", episodes=8, opponent="medium").evaluation
+
+
+def test_the_simple64_agent_beats_the_medium_bot_and_loses_to_the_league():
+    assert against_medium("Pretrained: simple64").win_rate > 0.7
+    duel = evaluate_agent(
+        "pretrained:league", "Simple64", episodes=8, opponent="pretrained:Simple64"
     )
-    assert first.win_rate > 0.5 and league.win_rate > 0.5
-    assert league.behaviour["first_attack"] > first.behaviour["first_attack"] + 1
+    assert duel.evaluation.win_rate > 0.5
+
+
+@pytest.mark.slow
+def test_the_leagues_elites_differ_in_army_and_economy():
+    rush, marauders, marines = (
+        against_medium(f"pretrained:league/{name}").behaviour
+        for name in ("m1-t10", "m2-t11", "m3-t7")
+    )
+    assert rush["SCV"] + 2 < marines["SCV"] < marauders["SCV"] - 2
+    assert marauders["Marauder"] > 3 and marines["Marauder"] < 1
 
 
 def test_a_stage_would_start_from_the_leagues_heaviest_player_which_is_a_trained_one():
     heaviest = open_checkpoint("pretrained:league")
     assert (heaviest.manifest.game.map, heaviest.manifest.stage) == ("Simple64", "league")
     assert heaviest.manifest.counters.steps > 0
-    assert heaviest.sha256 == open_checkpoint("pretrained:league/m1-t29").sha256
+    assert heaviest.sha256 == open_checkpoint("pretrained:league/m3-t7").sha256
 
 
 def test_there_is_one_for_each_map_and_all_fit_in_15_megabytes():
@@ -71,3 +84,12 @@ def test_standard_hands_weights_on_names_each_maps_agent_and_never_meets_the_har
     for stage in stages:
         assert stage.target is None  # It could end a stage while the teacher is still there.
         assert "hard" not in (stage.opponent, *stage.ladder)
+
+
+def test_unaided_has_no_teacher_and_ends_each_map_under_the_rules_of_a_published_score():
+    stages = load_curriculum("unaided").stages
+    assert {stage.init_from for stage in stages} <= {"scratch", *(stage.name for stage in stages)}
+    assert not any(stage.is_taught for stage in stages)
+    last = {stage.map: stage for stage in stages}
+    for map in MAPS:
+        assert last[map].functions is None and (map == "Simple64" or last[map].step_mul == 8)

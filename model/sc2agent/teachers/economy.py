@@ -33,7 +33,7 @@ _BARRACKS_PLOT = Plot(12.0, 6.0, -5.0, -12.0, 0.0)
 _WORKERS, _BARRACKS, _SUPPLY = 24, 6, 183
 _DEPOTS_AT_ONCE, _DEPOT_SUPPLY = 2, 8
 _FIRST_SUPPLY_MARGIN, _LOOPS_PER_SUPPLY_MARGIN = 5, 1700
-_LAST_BARRACKS_AT = 7500  # Later, Marines fill the list of units, and it hides some Barracks.
+_LAST_BARRACKS_AT = 7000  # Later, Marines fill the list of units, and it hides some Barracks.
 
 
 @kernel
