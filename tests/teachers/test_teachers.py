@@ -32,6 +32,11 @@ def test_a_teacher_plays_its_minigame_well(map, floor):
     assert evaluate_agent("Scripted", map, episodes=16).evaluation.mean >= floor
 
 
+def test_the_hunt_never_dithers_at_its_start():
+    episodes = evaluate_agent("scripted", "FindAndDefeatZerglings", episodes=48).evaluation.episodes
+    assert min(episode.score for episode in episodes) > 20
+
+
 def test_the_teacher_of_simple64_beats_the_weakest_bot():
     episodes = evaluate_agent("scripted", "Simple64", episodes=8).evaluation.episodes
     assert sum(episode.outcome == 1 for episode in episodes) >= 7

@@ -15,7 +15,7 @@ _SCORES: dict[Played, dict[str, tuple[float | None, ...]]] = {
     # What `sc2academy eval random` and `sc2academy eval scripted` give.
     "sim": {
         "random": (1.1, 17, 4.3, 0.1, 25, 62, 0),
-        "scripted teacher": (26.1, 159, 55, 259, 565, 7090, 150.5),
+        "scripted teacher": (26.1, 159, 58, 259, 565, 7090, 150.5),
     },
     # Published figures.
     "starcraft": {

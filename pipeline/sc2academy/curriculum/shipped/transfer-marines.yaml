@@ -1,4 +1,4 @@
-# Do earlier maps help with this one? Both arms imitate, as in `standard`. See docs/experiments.md.
+# Does an earlier map help with this one? Both arms imitate, as in `standard`. See docs/experiments.md.
 name: transfer-marines
 defaults:
   map: BuildMarines
