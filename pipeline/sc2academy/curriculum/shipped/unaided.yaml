@@ -6,6 +6,7 @@ stages:
   - {name: shards, map: CollectMineralShards, steps: 1.6M, eval_every: 800k, eval_episodes: 128}
   - {name: roaches, map: DefeatRoaches, steps: 1.2M, eval_every: 600k}
   - {name: banelings, map: DefeatZerglingsAndBanelings, steps: 1.6M, eval_every: 800k}
+  - {name: roaches-ppo, map: DefeatRoaches, init_from: roaches, steps: 500k, eval_every: 500k, eval_episodes: 128}
 
   - &drill
     name: marines-drill
