@@ -57,7 +57,7 @@ def test_stored_weights_give_the_same_probabilities_values_and_gradient():
 
 def test_a_separate_critic_starts_with_its_parents_values(monkeypatch):
     # The made-up game offers functions that this agent never met, whose rows would be changed.
-    monkeypatch.setattr("sc2agent.checkpoints.transfer._with_new_functions_rare", lambda a, _: a)
+    monkeypatch.setattr("sc2agent.checkpoints.transfer._with_new_functions_rare", lambda a, *_: a)
     _, trajectory = played("separate", lambda fresh, checkpoint: inherit(fresh, checkpoint)[0])
     assert trajectory.log_mu.ravel() == pytest.approx(PINNED["log_probabilities"], abs=1e-4)
     assert trajectory.values[:-1].ravel() == pytest.approx(PINNED["values"], abs=1e-3)
