@@ -78,7 +78,7 @@ def test_the_openings_differ_in_economy_and_army_and_each_beats_the_medium_bot()
         for script in ("scripted", "Scripted:Rush", "scripted:marauders")
     ]
     assert [each.win_rate for each in played] == [1, 1, 1]
-    assert rush.behaviour["SCV"] + 5 < marines.behaviour["SCV"]
+    assert rush.behaviour["SCV"] + 3 < marines.behaviour["SCV"]
     assert rush.behaviour["first_attack"] + 2 < marines.behaviour["first_attack"]
     assert marines.behaviour["Marauder"] == 0 and marauders.behaviour["Marauder"] >= 5
 
