@@ -40,11 +40,10 @@ def test_the_simple64_agent_beats_the_medium_bot_and_loses_to_the_league():
 
 
 @pytest.mark.slow
-def test_the_leagues_elites_differ_in_army_and_economy():
-    rush, marauders, marines = (
-        against_medium(f"pretrained:league/{name}").behaviour
-        for name in ("m1-t10", "m2-t11", "m3-t7")
-    )
+def test_the_leagues_elites_beat_the_medium_bot_and_differ_in_army_and_economy():
+    played = [against_medium(f"pretrained:league/{name}") for name in ("m1-t10", "m2-t11", "m3-t7")]
+    assert all(each.win_rate > 0.5 for each in played)
+    rush, marauders, marines = (each.behaviour for each in played)
     assert rush["SCV"] + 2 < marines["SCV"] < marauders["SCV"] - 2
     assert marauders["Marauder"] > 3 and marines["Marauder"] < 1
 

@@ -1,5 +1,6 @@
 """Each algorithm learns a map from fresh weights, in an inline fleet."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from tests.inline import train
 
 pytestmark = pytest.mark.slow
 
-ROACH_FIGHTER = str(Path(__file__).parents[1] / "roach_fighter")
+ROACH_FIGHTER = Path(__file__).parents[1] / "roach_fighter"
 BEACON = {"map": "MoveToBeacon", "init_from": "scratch", "eval_episodes": 32}
 
 
@@ -26,7 +27,8 @@ def test_move_to_beacon(tmp_path, algorithm, seed):
 
 
 def test_frozen_weights_draw_a_flat_line(tmp_path):
-    stage = {"name": "a", "map": "DefeatRoaches", "init_from": ROACH_FIGHTER}
+    parent = shutil.copytree(ROACH_FIGHTER, tmp_path / "parent")  # A stage writes a pin into it.
+    stage = {"name": "a", "map": "DefeatRoaches", "init_from": str(parent)}
     stage |= {"steps": 50_000, "eval_every": 50_000, "algorithm": "a3c", "learning_rate": 0}
     history = train(tmp_path, stage).stage("a").history()
     shown = [event.values for event in history if "score" in event.values]
