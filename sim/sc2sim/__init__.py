@@ -1,1 +1,1 @@
-"""A fast simulator of the pysc2 minigames and Simple64."""
+"""A fast simulator of the pysc2 minigames and melee maps."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sc2sim.actions import Action
 from sc2sim.bots.profiles import LEVEL_IDS
-from sc2sim.catalog import Dynamics, game_seeds
+from sc2sim.catalog import RACES, Dynamics, game_seeds
 from sc2sim.engine.dynamics import Draw
 from sc2sim.engine.ledger import score_of
 from sc2sim.engine.state import MAX_UNITS, Game
@@ -16,6 +16,7 @@ from sc2sim.games import advance, new_games, start_episode
 from sc2sim.interface import Interface, Observation
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Race
 from sc2sim.scenarios import MapSource, find_map
 from sc2sim.view.arrays import Outputs, keep_fixed_layers, observe
 from sc2sim.view.camera import Viewport
@@ -24,6 +25,8 @@ from sc2sim.view.layers import MINIMAP_LAYERS, SCREEN_LAYERS
 from sc2sim.view.sightings import Sighting
 
 T = TypeVar("T")
+
+RACE_IDS = {name: Race[name] for name in RACES}
 
 
 class Step(NamedTuple):
@@ -52,7 +55,7 @@ class Batch:
 
     `map` is a name, a scenario's file, or a scenario's keys.
     An int `seed` derives a seed for each game; a sequence gives each game its own, of 32 bits.
-    `opponent` is a bot's level, or None for two agents' seats. It, `opponent_race` and `reward`
+    `opponent` is a bot's level, or None for two agents' seats. It, the races and `reward`
     matter on two-player maps only. `dynamics` is how the rules that we are unsure of are set.
     """
 
@@ -65,6 +68,7 @@ class Batch:
         step_mul: int = 8,
         seed: int | Sequence[int] = 0,
         opponent: str | None = "very_easy",
+        race: str = "terran",
         opponent_race: str = "terran",
         reward: Literal["score", "win_loss"] = "score",
         dynamics: Dynamics = "nominal",
@@ -73,11 +77,6 @@ class Batch:
         if min(games, step_mul, *interface.screen, *interface.minimap, interface.max_units + 1) < 1:
             raise ValueError("games, step_mul and sizes must be positive, and max_units at least 0")
         self._two_players = info.players == 2
-        if self._two_players and opponent_race.lower() not in ("terran", "random"):
-            raise ValueError(
-                f"the simulator plays Terran against Terran only, not {opponent_race!r}; "
-                "other races need the real game"
-            )
         by_outcome = _look_up("reward", reward, {"score": False, "win_loss": True})
         self.seats = 2 if self._two_players and opponent is None else 1
         self.observation = Observation.zeros(interface, games * self.seats)
@@ -98,7 +97,8 @@ class Batch:
         self._stepped = np.zeros(games, np.bool_)
         for game in range(games):
             self.games[game].setup.draw = _look_up("dynamics", dynamics, Draw.__members__)
-            self.set_opponent(game, opponent)
+            self.games[game].setup.races[0] = _look_up("race", race, RACE_IDS)
+            self.set_opponent(game, opponent, opponent_race)
         self.reset()
         keep_fixed_layers(self.games[0].setup, self._outputs)
 
@@ -129,8 +129,11 @@ class Batch:
         """Refills the rows of these games, after a change that was made to their records."""
         observe(self.games, games, self.seats, self.viewport, self._outputs)
 
-    def set_opponent(self, game: int, level: str | None) -> None:
-        """Gives a game's second seat to a bot, or with None to an agent, from its next reset."""
+    def set_opponent(self, game: int, level: str | None, race: str | None = None) -> None:
+        """Gives a game's second seat to a bot, or with None to an agent, from its next reset.
+
+        Without a `race`, the seat keeps the one that it has.
+        """
         if not self._two_players:
             return
         if level is None and self.seats == 1:
@@ -138,6 +141,8 @@ class Batch:
         self.games[game].setup.levels[1] = (
             0 if level is None else _look_up("level", level, LEVEL_IDS)
         )
+        if race:
+            self.games[game].setup.races[1] = _look_up("race", race, RACE_IDS)
 
 
 def _look_up(what: str, name: str, known: Mapping[str, T]) -> T:

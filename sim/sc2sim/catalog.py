@@ -9,7 +9,8 @@ LOOPS_PER_GAME_SECOND = 16
 LAST_LOOP = 2**19  # The real game plays no further.
 
 #: pysc2's names for the bot levels that the simulator has, weakest first.
-LEVELS = ("very_easy", "easy", "medium", "hard")
+LEVELS = ("very_easy", "easy", "medium", "hard", "very_hard")
+RACES = ("terran", "protoss", "zerg", "random")
 
 #: The rules as we best know them, as training draws them, and at values that it never draws.
 Dynamics = Literal["nominal", "randomized", "perturbed"]
@@ -35,6 +36,7 @@ MAPS = {
         MapInfo("CollectMineralsAndGas", 6720),
         MapInfo("BuildMarines", 14400),
         MapInfo("Simple64", 28800, players=2),
+        MapInfo("Flat64", 28800, players=2),
     )
 }
 

@@ -11,8 +11,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from sc2sim.actions import Action
 from sc2sim.engine.commands import command
 from sc2sim.engine.lifecycle import create, kill
+from sc2sim.engine.spells import MOST_ENERGY
 from sc2sim.engine.state import NEUTRAL, Game
-from sc2sim.engine.units import find, is_own, is_present, type_of
+from sc2sim.engine.units import clamp, find, is_own, is_present, type_of
 from sc2sim.jit import kernel
 from sc2sim.records import Array
 from sc2sim.rules.abilities import ABILITY_BY_ID
@@ -103,6 +104,16 @@ class LifeChange(_Event):
         return Refusal.Success
 
 
+class ChargeChange(_Event):
+    kind: Literal["set_shield", "set_energy"]
+    tag: Int32
+    value: Finite
+
+    def apply(self, game: Game, player: int, viewport: Viewport) -> int:
+        _set_charge(game, self.tag, self.kind == "set_energy", self.value)
+        return Refusal.Success
+
+
 class Ending(_Event):
     """A player leaves, or declares the result."""
 
@@ -116,7 +127,7 @@ class Ending(_Event):
 
 
 Event = Annotated[
-    Call | RawCommand | CameraMove | RepairToggle | Creation | LifeChange | Ending,
+    Call | RawCommand | CameraMove | RepairToggle | Creation | LifeChange | ChargeChange | Ending,
     Field(discriminator="kind"),
 ]
 
@@ -155,6 +166,15 @@ def _create(game: Game, kind: int, owner: int, x: float, y: float) -> bool:
 def _set_life(game: Game, tag: int, life: float) -> None:
     unit = find(game, tag)
     if life > 0:
-        unit.health = min(life, type_of(unit).health)
+        unit.health = min(life, unit.health_max)
     else:
         kill(game, unit)
+
+
+@kernel
+def _set_charge(game: Game, tag: int, is_energy: bool, value: float) -> None:
+    unit = find(game, tag)
+    if not is_energy:
+        unit.shield = clamp(value, 0.0, type_of(unit).shield)
+    elif type_of(unit).first_energy:
+        unit.energy = clamp(value, 0.0, MOST_ENERGY)

@@ -14,6 +14,8 @@ from sc2sim.maps.registry import LAYOUTS, Rules
 from sc2sim.maps.scripting import VICTORY, end
 from sc2sim.maps.staging import layout_of, tables_of
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Kind, Race
+from sc2sim.rules.units import UNIT_TYPES
 from sc2sim.scenarios.finding import Map, script_of
 from sc2sim.view.camera import move_camera
 from sc2sim.view.clicks import deliver_order
@@ -30,7 +32,7 @@ def new_games(map: Map, seeds: Sequence[int]) -> Array[Game]:
     games = Game.zeros(len(seeds))
     for game, seed in zip(games, seeds, strict=True):
         layout.lay_out(game)
-        game.setup.rules, game.setup.seed = rules, seed
+        game.setup.rules, game.setup.seed, game.setup.races[:] = rules, seed, Race.terran
         if tables is not None:
             game.script = tables
         # On a two-player map it is pysc2, and not the game, that calls time.
@@ -47,7 +49,8 @@ def start_episode(game: Game) -> None:
     setup.episode += 1
     game.over = game.crowded = False
     game.loop = game.score = game.serial = game.dying = game.missile_count = 0
-    game.slots = 1
+    game.slots, game.top_speed = 1, UNIT_TYPES[Kind.zergling].speed
+    game.creep[:] = 0
     game.ground_version += 1
     for y in range(GRID):
         for x in range(GRID):
@@ -66,7 +69,7 @@ def start_episode(game: Game) -> None:
         player = game.players[index]
         move_camera(game, index, player.camera_x, player.camera_y)
         if setup.melee and setup.levels[index]:
-            take_seat(game, player.bot, setup.levels[index])
+            take_seat(game, player, setup.levels[index])
 
 
 @kernel

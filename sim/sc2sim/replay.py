@@ -22,6 +22,7 @@ from sc2sim.engine.state import Game
 from sc2sim.events import Event
 from sc2sim.games import advance
 from sc2sim.interface import Interface, Observation
+from sc2sim.rules.kinds import Race
 from sc2sim.scenarios import Map, Scenario
 from sc2sim.view.camera import Viewport
 
@@ -49,6 +50,7 @@ class Replay(BaseModel):
     dynamics: Dynamics
     fog: bool
     levels: tuple[str | None, str | None]  # Each seat's bot.
+    races: tuple[Race, Race] = (Race.terran, Race.terran)  # As they were asked for.
     viewports: tuple[Viewport, Viewport]
     player: Seat  # Who saved it.
     entries: list[Entry]
@@ -59,6 +61,8 @@ class Replay(BaseModel):
     def _can_be_played(self) -> Self:
         if not (self.scenario or self.map in MAPS) or {*self.levels} - {None, *LEVEL_IDS}:
             raise ValueError("its map or its bot is unknown")
+        if Race.none in self.races:
+            raise ValueError("a seat has no race")
         if self.player >= self.played.players or not all(v.is_possible for v in self.viewports):
             raise ValueError("its seats are impossible")
         return self
@@ -91,6 +95,7 @@ class Recorder:
         names = {int(id): name for name, id in LEVEL_IDS.items()}
         self._game, self._map = game, map
         self._levels = [names.get(int(player.bot.level)) for player in game.players[:2]]
+        self._races = [int(race) for race in game.setup.races]
 
     def note(self, player: Any, event: Event) -> None:
         self.entries.append(Entry(int(self._game.loop), player, event))
@@ -108,6 +113,7 @@ class Recorder:
                 "dynamics": Draw(int(setup.draw)).name,
                 "fog": bool(setup.fog),
                 "levels": self._levels,
+                "races": self._races,
                 "viewports": viewports,
                 "player": player,
                 "entries": self.entries,
@@ -130,6 +136,7 @@ class Playback:
         setup.fog, setup.episode = replay.fog, 0
         for seat, level in enumerate(replay.levels):
             setup.levels[seat] = LEVEL_IDS[level] if level else 0
+            setup.races[seat] = replay.races[seat]
         self._batch.reset()
         self.is_over = False
 

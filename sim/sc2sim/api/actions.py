@@ -8,7 +8,7 @@ from sc2sim.actions import Action, call, columns_of
 from sc2sim.api.refusals import RefusedError
 from sc2sim.api.seat import Seat
 from sc2sim.events import LARGEST_TAG, Call, CameraMove, RawCommand, RepairToggle
-from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim
+from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim, general_ability
 from sc2sim.rules.kinds import Ability
 from sc2sim.rules.messages import Refusal
 from sc2sim.view.functions import FUNCTION_NAMES, Way
@@ -64,6 +64,8 @@ def _ui(seat: Seat, action: Any) -> int:
     match action.WhichOneof("action"):
         case "select_army":
             return _call(seat, "select_army", select_add=action.select_army.selection_add)
+        case "select_larva":
+            return _call(seat, "select_larva")
         case "select_idle_worker":
             act = action.select_idle_worker.type - 1
             return _call(seat, "select_idle_worker", select_worker=act)
@@ -85,7 +87,7 @@ def _ui(seat: Seat, action: Any) -> int:
 
 def _click(seat: Seat, order: Any) -> int:
     target = order.WhichOneof("target")
-    ability, way = ABILITY_BY_ID.get(order.ability_id, Ability.none), _WAYS[target]
+    ability, way = general_ability(order.ability_id), _WAYS[target]
     if (ability, way) not in FUNCTION_NAMES:
         needs_screen = way == Way.minimap and (ability, Way.screen) in FUNCTION_NAMES
         return Refusal.CantUseMinimap if needs_screen else Refusal.NotSupported

@@ -12,33 +12,36 @@ from sc2sim.api.images import fill_image
 from sc2sim.api.match import Match
 from sc2sim.api.seat import Seat
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
-from sc2sim.engine.ground import footprint
+from sc2sim.engine.ground import footprint, is_set
 from sc2sim.engine.state import Game, Ground
 from sc2sim.engine.units import has, is_known
-from sc2sim.engine.vision import is_set
 from sc2sim.installation import map_path_of
 from sc2sim.jit import kernel
-from sc2sim.maps.simple64 import TOWN_SITES
-from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim
-from sc2sim.rules.kinds import Ability, Kind
-from sc2sim.rules.units import KIND_BY_TYPE_ID, UNIT_TYPES, Trait, UnitType
+from sc2sim.maps.melee import TOWN_SITES
+from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim, general_ability
+from sc2sim.rules.kinds import Buff, Kind
+from sc2sim.rules.unit_type import Trait, UnitType, Weapon
+from sc2sim.rules.units import KIND_BY_TYPE_ID, UNIT_TYPES, UPGRADES
 from sc2sim.view.functions import FUNCTION_NAMES, Way
-from sc2sim.view.sightings import CARRYING_GAS, CARRYING_MINERALS
 
 _ATTRIBUTES = {
     Trait.light: data.Light,
     Trait.armored: data.Armored,
     Trait.biological: data.Biological,
     Trait.mechanical: data.Mechanical,
+    Trait.psionic: data.Psionic,
     Trait.structure: data.Structure,
 }
 _TARGETS = {Aim.nothing: "None", Aim.point: "Point", Aim.unit: "Unit"}
 _NAMES_THAT_PYSC2_LACKS = {Kind.beacon: "Beacon_Terran", Kind.shard: "MineralShard"}
-_BUFFS = {
-    CARRYING_MINERALS: "CarryMineralFieldMinerals",
-    CARRYING_GAS: "CarryHarvestableVespeneGeyserGas",
+# The types that stand for the add-ons of every structure, and the form that an Orbital came from.
+_ALIASES = {
+    Kind.tech_lab: 5,
+    Kind.barracks_reactor: 6,
+    Kind.factory_reactor: 6,
+    Kind.orbital_command: UNIT_TYPES[Kind.command_center].type_id,
 }
-_ANY_TECH_LAB = 5  # The type that stands for those of every structure.
+_UPGRADE_NAMES = {Kind.stimpack: "Stimpack", Kind.combat_shield: "ShieldWall"}
 
 
 def describe_match(match: Match, seat: Seat, answer: Any) -> None:
@@ -48,10 +51,13 @@ def describe_match(match: Match, seat: Seat, answer: Any) -> None:
     for index, player in enumerate(match.players):
         info = answer.player_info.add(player_id=index + 1, type=player.type)
         if index == seat.player:
-            info.race_requested, info.race_actual = seat.race, common.Terran
+            info.race_requested, info.race_actual = (
+                seat.race,
+                seat.game.players[index].race or common.Terran,
+            )
             info.player_name = seat.name
         elif index in match.agents:
-            info.race_requested = common.Terran
+            info.race_requested = seat.game.setup.races[index]
         else:
             info.race_requested, info.difficulty = player.race, player.difficulty
             info.player_name = player.player_name
@@ -92,10 +98,16 @@ def _block_structures(game: Game, player: int, pathable: NDArray[np.bool_]) -> N
 
 
 def describe_rules(request: Any, answer: Any) -> None:
-    """There are no upgrades or effects to describe."""
+    """There are no effects to describe."""
     if request.buff_id:
-        for id, name in _BUFFS.items():
-            answer.buffs.add(buff_id=id, name=name)
+        for buff in list(Buff)[1:]:
+            answer.buffs.add(buff_id=buff, name=buff.name)
+    if request.upgrade_id:
+        for kind in UPGRADES:
+            row = UNIT_TYPES[kind]
+            upgrade = answer.upgrades.add(upgrade_id=row.type_id, name=_UPGRADE_NAMES[kind])
+            upgrade.mineral_cost, upgrade.vespene_cost = row.minerals, row.gas
+            upgrade.research_time, upgrade.ability_id = row.recipe.time, row.recipe.ability_id
     if request.ability_id:
         _describe_abilities(answer.abilities)
     if request.unit_type_id:
@@ -116,13 +128,15 @@ def _describe_abilities(abilities: Any) -> None:
             name = function.name.rpartition("_")[0].replace("_", " ")
             ability.friendly_name = ability.button_name = name
         if ability.available:
-            ours = ABILITY_BY_ID[id]
-            row = ABILITIES[ours]
+            ours, row = general_ability(id), ABILITIES[ABILITY_BY_ID[id]]
+            ability.cast_range = row.range
             ability.allow_minimap = (ours, Way.minimap) in FUNCTION_NAMES
             ability.allow_autocast = (ours, Way.autocast) in FUNCTION_NAMES
-            ability.is_instant_placement = ours == Ability.build_tech_lab
+            ability.is_instant_placement = bool(UNIT_TYPES[row.product].traits & Trait.addon)
             ability.target = ability.Target.Value(_TARGETS.get(Aim(row.aim), "PointOrUnit"))
-            if width := UNIT_TYPES[row.product].width:
+            if (width := UNIT_TYPES[row.product].width) and (
+                row.aim or ability.is_instant_placement
+            ):
                 ability.is_building, ability.footprint_radius = True, width / 2
 
 
@@ -130,26 +144,32 @@ def _describe_unit(kind: Kind, row: UnitType, unit: Any) -> None:
     from pysc2.lib import units
 
     named = units.get_unit_type(int(row.type_id))
-    races = {units.Terran: common.Terran, units.Zerg: common.Zerg}
     unit.name = named.name if named else _NAMES_THAT_PYSC2_LACKS[kind]
-    unit.available, unit.race = True, races.get(type(named), common.NoRace)
-    unit.mineral_cost, unit.vespene_cost, unit.build_time = row.minerals, row.gas, row.build_time
+    unit.available, unit.race = True, row.race
+    unit.mineral_cost, unit.vespene_cost, unit.build_time = row.minerals, row.gas, row.recipe.time
     unit.food_required, unit.food_provided = row.supply, row.supply_provided
-    unit.ability_id = ABILITIES[row.made_by].id
-    unit.require_attached = bool(row.requires == Kind.tech_lab)
-    required = UNIT_TYPES[row.requires].type_id
-    unit.tech_requirement = _ANY_TECH_LAB if unit.require_attached else required
-    if kind == Kind.tech_lab:
-        unit.tech_alias.append(_ANY_TECH_LAB)
+    unit.ability_id, required = row.recipe.ability_id, Kind(int(row.recipe.requires))
+    unit.require_attached = bool(UNIT_TYPES[required].traits & Trait.addon)
+    unit.tech_requirement = _ALIASES.get(required, UNIT_TYPES[required].type_id)
+    if kind in _ALIASES:
+        unit.tech_alias.append(_ALIASES[kind])
     unit.has_minerals = bool(row.traits & Trait.minerals)
-    unit.has_vespene = kind in (Kind.geyser, Kind.refinery)
+    unit.has_vespene = kind == Kind.geyser or bool(row.traits & Trait.gas_mine)
     unit.sight_range, unit.armor = row.sight, row.armor
     unit.movement_speed = row.speed * LOOPS_PER_GAME_SECOND
     unit.attributes.extend(name for trait, name in _ATTRIBUTES.items() if row.traits & trait)
-    if row.weapon.damage:
-        weapon = unit.weapons.add(type="Any" if row.weapon.hits_air else "Ground", attacks=1)
-        weapon.damage, weapon.range = row.weapon.damage, row.weapon.range
-        weapon.speed = row.weapon.period / LOOPS_PER_GAME_SECOND
-        if row.weapon.bonus:
-            against = _ATTRIBUTES[Trait(int(row.weapon.bonus_against))]
-            weapon.damage_bonus.add(attribute=against, bonus=row.weapon.bonus)
+    is_one_weapon = row.weapon == row.air_weapon
+    weapons = (
+        {"Any": row.weapon} if is_one_weapon else {"Air": row.air_weapon, "Ground": row.weapon}
+    )
+    for target, weapon in weapons.items():
+        if weapon.damage:
+            _describe_weapon(weapon, unit.weapons.add(type=target))
+
+
+def _describe_weapon(row: Weapon, weapon: Any) -> None:
+    weapon.damage, weapon.range, weapon.attacks = row.damage, row.range, 1 + row.extra_hits
+    weapon.speed = row.period / LOOPS_PER_GAME_SECOND
+    if row.bonus:
+        against = _ATTRIBUTES[Trait(int(row.bonus_against))]
+        weapon.damage_bonus.add(attribute=against, bonus=row.bonus)

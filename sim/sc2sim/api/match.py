@@ -41,6 +41,7 @@ class Match:
         for index, player in enumerate(self.players):
             if player.type == api.Computer:
                 self.game.setup.levels[index] = LEVEL_IDS[_LEVELS[player.difficulty]]
+                self.game.setup.races[index] = player.race or common.Random
         self._realtime, self._started_at = request.realtime, 0.0
         #: The players that agents take, the host's first.
         self.agents = [i for i, each in enumerate(self.players) if each.type == api.Participant]
@@ -48,8 +49,9 @@ class Match:
         self.lock = threading.Condition()
         self._wanted: dict[int, int] = {}  # The loop that each player has asked to go on to.
 
-    def join(self, player: int) -> None:
+    def join(self, player: int, race: int) -> None:
         """Begins the game once all agents are in."""
+        self.game.setup.races[player] = race or common.Random
         self._wanted[player] = 0
         if len(self._wanted) == len(self.agents):
             self.start()
@@ -120,13 +122,6 @@ class Match:
             self.keep_time()
 
 
-def check_race(race: int, error_name: str) -> None:
-    if race not in (common.Terran, common.Random, common.NoRace):
-        raise RefusedError(
-            f"The simulator plays only Terran, not {common.Race.Name(race)}.", error_name
-        )
-
-
 def _map_of(request: Any) -> Map:
     if not request.WhichOneof("Map"):
         raise RefusedError("No map is named.", "MissingMap")
@@ -161,7 +156,6 @@ def _check_players(map: Map, players: list[Any]) -> None:
         cast = "an agent against a bot or an agent" if map.players == 2 else "one agent alone"
         raise RefusedError(f"The simulator plays {map.name} with {cast}.", "InvalidPlayerSetup")
     for bot in (player for player in players if player.type == api.Computer):
-        check_race(bot.race, "InvalidPlayerSetup")
         if bot.difficulty not in _LEVELS:
             raise RefusedError(
                 f"The simulator has no {api.Difficulty.Name(bot.difficulty)} bot. "

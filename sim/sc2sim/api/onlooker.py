@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
 from sc2sim.api.descriptions import describe_match
@@ -25,7 +24,7 @@ class Onlooker:
             "minimap_resolution": {"x": sizes.minimap_width, "y": sizes.minimap_height},
         }
         options = {"raw": True, "score": True, "feature_layer": layers}
-        join = api.RequestJoinGame(race=common.Terran, options=options)
+        join = api.RequestJoinGame(race=batch.games[game].setup.races[player], options=options)
         self._seat, self._episode = Seat(self._match, player, join), -1
 
     def respond(self) -> tuple[Any, Any]:

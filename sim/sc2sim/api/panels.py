@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from sc2sim.api.raw_units import ABILITY_IDS, TYPE_IDS, unit_of
+from sc2sim.api.raw_units import TYPE_IDS, unit_of
 from sc2sim.api.snapshot import Snapshot
+from sc2sim.engine.orders import progress_of
+from sc2sim.engine.spells import MOST_ENERGY
 from sc2sim.engine.state import Game
 from sc2sim.interface import Panel
 from sc2sim.rules.abilities import ABILITIES
+from sc2sim.rules.unit_type import Trait
 from sc2sim.rules.units import UNIT_TYPES
 from sc2sim.view.sightings import Sighting
 
@@ -40,16 +43,20 @@ def fill_ui(game: Game, snapshot: Snapshot, sightings: list[Sighting], ui: Any) 
 def _describe(seen: Sighting, info: Any) -> None:
     info.unit_type, info.player_relative = TYPE_IDS[seen.kind], seen.alliance
     info.health, info.max_health = int(seen.health), int(seen.health_max)
+    if shield := UNIT_TYPES[seen.kind].shield:
+        info.shields, info.max_shields = int(seen.shield), int(shield)
+    if UNIT_TYPES[seen.kind].first_energy:
+        info.energy, info.max_energy = int(seen.energy), int(MOST_ENERGY)
     if seen.build_progress < 1:
         info.build_progress = seen.build_progress
 
 
 def _fill_production(game: Game, producer: Sighting, panel: Any) -> None:
     _describe(producer, panel.unit)
-    for place, order in enumerate(unit_of(game, producer.tag).orders[: producer.order_count]):
-        product = UNIT_TYPES[ABILITIES[order.ability].product]
-        progress = 0.0 if place else producer.order_progress
-        panel.production_queue.add(ability_id=ABILITY_IDS[order.ability], build_progress=progress)
+    for order in unit_of(game, producer.tag).orders[: producer.order_count]:
+        product, progress = UNIT_TYPES[ABILITIES[order.ability].product], progress_of(order)
+        panel.production_queue.add(ability_id=product.recipe.ability_id, build_progress=progress)
+        unit_type = 0 if product.traits & Trait.upgrade else product.type_id
         panel.build_queue.add(
-            unit_type=product.type_id, player_relative=producer.alliance, build_progress=progress
+            unit_type=unit_type, player_relative=producer.alliance, build_progress=progress
         )

@@ -8,21 +8,22 @@ from s2clientprotocol import score_pb2
 
 from sc2sim.engine.orders import product_of
 from sc2sim.engine.state import Game, Status
-from sc2sim.engine.units import has
 from sc2sim.interface import Score
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import KIND_COUNT, Kind
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES, UPGRADES
 
 _DETAILS = [column.name for column in Score][1:]
 _CATEGORIES = ("none", "army", "economy", "technology", "upgrade")
-_TECHNOLOGY = (Kind.barracks, Kind.tech_lab)
 
 
 def _category_of(kind: Kind) -> str:
-    if UNIT_TYPES[kind].traits & Trait.army:
-        return "army"
-    return "technology" if kind in _TECHNOLOGY else "economy"
+    row = UNIT_TYPES[kind]
+    if row.traits & (Trait.army | Trait.upgrade):
+        return "army" if row.traits & Trait.army else "upgrade"
+    is_economy = row.supply_provided or row.traits & Trait.gas_mine or not row.race
+    return "technology" if row.traits & Trait.structure and not is_economy else "economy"
 
 
 _MEMBERS = np.array([[_category_of(kind) == name for kind in Kind] for name in _CATEGORIES])
@@ -39,7 +40,7 @@ def fill_score(game: Game, player: int, figures: list[int], score: Any) -> None:
     for name, value in zip(_DETAILS, figures[1:], strict=True):
         setattr(details, name, value)
     me, used = game.players[player], np.zeros(KIND_COUNT, np.int32)
-    tally = me.tally
+    tally, used[UPGRADES] = me.tally, np.asarray(me.owned)[UPGRADES]
     _count_in_use(game, player, used)
     _fill_categories(details.food_used, _FOOD @ used)
     counts: dict[str, Any] = {
@@ -54,6 +55,8 @@ def fill_score(game: Game, player: int, figures: list[int], score: Any) -> None:
         _fill_categories(getattr(details, f"{name}_vespene"), _GAS @ by_kind)
     details.total_damage_dealt.life = tally.damage_dealt
     details.total_damage_taken.life = tally.damage_taken
+    details.total_damage_dealt.shields = tally.shield_damage_dealt
+    details.total_damage_taken.shields = tally.shield_damage_taken
     details.total_healed.life = tally.healed
 
 
@@ -69,5 +72,5 @@ def _count_in_use(game: Game, player: int, counts: NDArray[np.int32]) -> None:
     for unit in game.units[1 : game.slots]:
         if unit.owner == player and (unit.status == Status.present or unit.status == Status.inside):
             counts[unit.kind] += 1
-            if has(unit, Trait.structure) and unit.order_count and unit.work:
-                counts[product_of(unit.orders[0])] += 1
+            for order in unit.orders[: unit.order_count]:
+                counts[product_of(order)] += order.progress > 0

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sc2sim.api.match import Match, check_race
+from sc2sim.api.match import Match
 from sc2sim.api.refusals import RefusedError
 from sc2sim.events import Event
 from sc2sim.view.camera import CAMERA_WIDTHS, LARGEST_SIDE, Viewport
@@ -12,7 +12,6 @@ class Seat:
     def __init__(self, match: Match, player: int, request: Any) -> None:
         if request.HasField("observed_player_id"):
             raise RefusedError("The simulator has no observers.", "FeatureUnsupported")
-        check_race(request.race, "FeatureUnsupported")
         _check_options(request.options)
         self.match, self.game, self.player = match, match.game, player
         self.race, self.name, self.options = request.race, request.player_name, request.options

@@ -133,7 +133,7 @@ class Session:
             leave = partial(match.leave, match.agents[1])
             host_guest(_port_of(request), Session(match).respond, leave)
         with match.lock:
-            match.join(self._seat.player)
+            match.join(self._seat.player, self._seat.race)
         answer.player_id = self._seat.player + 1
         self._observer, self.status = Observer(self._seat), api.in_game
 

@@ -10,7 +10,7 @@ from sc2sim.api.actions import RESULTS
 from sc2sim.api.images import fill_image, fill_layers
 from sc2sim.api.panels import fill_ui
 from sc2sim.api.raw_units import (
-    ABILITY_IDS,
+    IDS_ON_CARD,
     add_abilities,
     add_placeholders,
     add_raw_units,
@@ -21,8 +21,10 @@ from sc2sim.api.scores import fill_score
 from sc2sim.api.seat import Seat
 from sc2sim.api.snapshot import Snapshot, take_snapshot
 from sc2sim.engine.state import KEPT_FAILURES, Status
-from sc2sim.interface import Player
+from sc2sim.interface import Alliance, Player
+from sc2sim.rules.kinds import Kind
 from sc2sim.rules.messages import Alert
+from sc2sim.rules.units import UNIT_TYPES, UPGRADES
 from sc2sim.view.layers import MINIMAP_LAYERS, SCREEN_LAYERS
 from sc2sim.view.sightings import Display, Sighting
 
@@ -57,7 +59,7 @@ class Observer:
 
     def observe(self, answer: Any) -> None:
         seat, game, snapshot = self._seat, self._seat.game, self._snapshot
-        count, abilities = take_snapshot(game, seat.player, seat.viewport, snapshot)
+        count, kind = take_snapshot(game, seat.player, seat.viewport, snapshot)
         sightings, out = unpack(snapshot.sightings[:count]), answer.observation
         out.game_loop = game.loop
         for name, value in zip(_PLAYER_FIELDS, snapshot.player.tolist(), strict=True):
@@ -67,7 +69,7 @@ class Observer:
         if seat.options.raw:
             self._fill_raw(sightings, out.raw_data)
         if seat.has_layers:
-            self._fill_interface(sightings, abilities, out)
+            self._fill_interface(sightings, kind, out)
         answer.actions.extend(self._executed)
         self._executed.clear()
         self._tell_news(answer)
@@ -83,19 +85,22 @@ class Observer:
         count, chat = int(self._notices.failure_count), self._seat.match.chat
         for index in range(max(self._failures_told, count - KEPT_FAILURES), count):
             failure = self._notices.failures[index % KEPT_FAILURES]
-            ability_id, result = ABILITY_IDS[failure.ability], RESULTS[failure.refusal]
+            ability_id, result = (
+                IDS_ON_CARD[failure.kind][failure.ability],
+                RESULTS[failure.refusal],
+            )
             answer.action_errors.add(unit_tag=failure.tag, ability_id=ability_id, result=result)
         for sender, said in chat[self._chat_told :]:
             if sender == self._seat.player or said.channel != api.ActionChat.Team:
                 answer.chat.add(player_id=sender + 1, message=said.message)
         self._alerts_told, self._failures_told, self._chat_told = alerts, count, len(chat)
 
-    def _fill_interface(self, sightings: list[Sighting], abilities: int, out: Any) -> None:
+    def _fill_interface(self, sightings: list[Sighting], kind: int, out: Any) -> None:
         snapshot, layers = self._snapshot, out.feature_layer_data
         fill_layers(layers.renders, list(SCREEN_LAYERS), snapshot.screen)
         fill_layers(layers.minimap_renders, list(MINIMAP_LAYERS), snapshot.minimap)
         fill_ui(self._seat.game, snapshot, sightings, out.ui_data)
-        add_abilities(abilities, out.abilities)
+        add_abilities(kind, self._seat.game.offered, out.abilities)
 
     def _fill_raw(self, sightings: list[Sighting], raw: Any) -> None:
         game, visibility = self._seat.game, self._snapshot.visibility
@@ -105,7 +110,12 @@ class Observer:
         if self._seat.options.show_placeholders:
             add_placeholders(game, sightings, raw.units)
         fill_image(raw.map_state.visibility, visibility[::-1], bits=8)  # Raw grids run upward.
-        fill_image(raw.map_state.creep, np.zeros_like(visibility), bits=1)
+        fill_image(raw.map_state.creep, self._snapshot.creep[::-1], bits=1)
+        raw.player.upgrade_ids.extend(UNIT_TYPES[k].type_id for k in UPGRADES if viewer.owned[k])
+        for seen in sightings if viewer.owned[Kind.pylon] else ():
+            if (seen.kind, seen.alliance, seen.build_progress) == (Kind.pylon, Alliance.self, 1):
+                radius, place = UNIT_TYPES[seen.kind].power_radius, {"x": seen.x, "y": seen.y}
+                raw.player.power_sources.add(pos=place, radius=radius, tag=seen.tag)
         visible = {seen.tag for seen in sightings if seen.display == Display.visible}
         for tag in sorted(self._last_visible - visible):
             unit = unit_of(game, tag)

@@ -12,7 +12,7 @@ from sc2sim.records import Array
 from sc2sim.view.camera import Frame, Viewport, minimap_frame, screen_frame
 from sc2sim.view.layers import MINIMAP_LAYERS, SCREEN_LAYERS, Layer, draw_minimap, draw_screen
 from sc2sim.view.observation import fill_control_groups, fill_panel, fill_player, fill_score
-from sc2sim.view.selection import CONTROL_GROUPS, available_abilities, list_selection
+from sc2sim.view.selection import CONTROL_GROUPS, is_offered, leading_kind, list_selection
 from sc2sim.view.sightings import Sighting, list_sightings
 
 _SCREEN_IDS = np.array(list(SCREEN_LAYERS.values()))
@@ -28,6 +28,7 @@ class Snapshot(NamedTuple):
     screen: NDArray[np.int16]  # Every layer or none, as is the next.
     minimap: NDArray[np.int16]
     visibility: NDArray[np.int16]  # A pixel for each cell of the map, from the top.
+    creep: NDArray[np.int16]  # Likewise.
     minimap_layers: NDArray[np.int64]
 
     @classmethod
@@ -45,13 +46,14 @@ class Snapshot(NamedTuple):
             screen=np.zeros(screen, np.int16),
             minimap=np.zeros(minimap, np.int16),
             visibility=np.zeros((game.setup.height, game.setup.width), np.int16),
+            creep=np.zeros((game.setup.height, game.setup.width), np.int16),
             minimap_layers=np.array(list(layers.values())),
         )
 
 
 @kernel
 def take_snapshot(game: Game, player: int, viewport: Viewport, out: Snapshot) -> tuple[int, int]:
-    """Returns the number of sightings, and the set of abilities on the command card."""
+    """Returns the number of sightings, and the kind whose command card is in `game.offered`."""
     selection = game.crew[: list_selection(game, player, game.crew)]
     for index, tag in enumerate(selection):
         out.selection[index] = tag
@@ -59,7 +61,9 @@ def take_snapshot(game: Game, player: int, viewport: Viewport, out: Snapshot) ->
     fill_score(game, player, out.score)
     fill_panel(game, player, selection, out.panel)
     fill_control_groups(game, player, out.control_groups)
-    abilities = available_abilities(game, player, selection)
+    kind = leading_kind(game, selection)
+    for ability, meaning in enumerate(game.setup.cards[kind]):
+        game.offered[ability] = meaning == ability and is_offered(game, player, selection, ability)
 
     screen, minimap = screen_frame(game, player, viewport), minimap_frame(game, viewport)
     sightings = out.sightings[: list_sightings(game, player, screen, False, out.sightings)]
@@ -70,4 +74,5 @@ def take_snapshot(game: Game, player: int, viewport: Viewport, out: Snapshot) ->
     height, width = out.visibility.shape
     whole_map = Frame(0.0, float(height), 1.0, width, height)
     draw_minimap(game, player, whole_map, screen, Layer.visibility_map, out.visibility)
-    return len(sightings), abilities
+    draw_minimap(game, player, whole_map, screen, Layer.creep, out.creep)
+    return len(sightings), kind

@@ -1,13 +1,14 @@
 """Where a bot's army goes: to an intruder, to the enemy's structures, or to its post."""
 
-from sc2sim.bots.basics import army_supply, tell
+from sc2sim.bots.basics import tell, town_halls
 from sc2sim.engine.chance import uniform
-from sc2sim.engine.ground import nearest_open
+from sc2sim.engine.ground import is_set, nearest_open
 from sc2sim.engine.state import BASES, Game, Unit
 from sc2sim.engine.units import (
     FAR,
     current_ability,
     distance,
+    fights_unbidden,
     has,
     is_enemy,
     is_known,
@@ -16,11 +17,10 @@ from sc2sim.engine.units import (
     is_seen,
     length,
 )
-from sc2sim.engine.vision import is_set
 from sc2sim.jit import kernel
 from sc2sim.rules.abilities import ABILITIES
-from sc2sim.rules.kinds import Ability, Kind
-from sc2sim.rules.units import Trait
+from sc2sim.rules.kinds import Ability
+from sc2sim.rules.unit_type import Trait
 
 _GUARDED = 11.0  # An enemy this near to one of its structures is an intruder.
 _RECALL = 24.0  # While attacking, only units this near to an intruder turn back.
@@ -39,7 +39,8 @@ def find_intruder(game: Game, player: int) -> Unit:
     best, best_distance = game.units[0], _GUARDED
     if game.players[player].sees_enemy:
         for enemy in game.units[1 : game.slots]:
-            if is_enemy(enemy, player) and is_seen(enemy, player):
+            is_harmless = has(enemy, Trait.flies | Trait.brood)
+            if is_enemy(enemy, player) and is_seen(enemy, player) and not is_harmless:
                 for unit in game.units[1 : game.slots]:
                     near = unit.owner == player and distance(unit, enemy.x, enemy.y) < best_distance
                     if near and is_present(unit) and has(unit, Trait.structure):
@@ -53,11 +54,12 @@ def lead_army(game: Game, player: int, intruder: Unit) -> None:
     _decide_stance(game, player)
     x, y = _objective(game, player) if bot.attacking else _post(game, player)
     for unit in game.units[1 : game.slots]:
-        if is_own(unit, player) and has(unit, Trait.army) and unit.victim == 0:
+        if is_own(unit, player) and fights_unbidden(unit) and unit.victim == 0:
             near = distance(unit, intruder.x, intruder.y) < _RECALL
-            if is_present(intruder) and (near or not bot.attacking):
+            is_soldier = has(unit, Trait.army)  # A Queen only defends the base that she is at.
+            if is_present(intruder) and (near or (is_soldier and not bot.attacking)):
                 _march(game, unit, intruder.x, intruder.y, 2.0)
-            else:
+            elif is_soldier:
                 _march(game, unit, x, y, 2.0 if bot.attacking else _CLOSE_ENOUGH)
 
 
@@ -75,7 +77,7 @@ def _march(game: Game, unit: Unit, x: float, y: float, tolerance: float) -> None
 
 @kernel
 def _decide_stance(game: Game, player: int) -> None:
-    me, supply = game.players[player], army_supply(game, player)
+    me, supply = game.players[player], game.players[player].army_supply
     bot = me.bot
     if bot.attacking and supply < bot.wave_size * _BEATEN_BELOW:
         bot.attacking, bot.wave_size = False, min(bot.wave_size + _WAVE_GROWTH, _MAX_WAVE)
@@ -88,7 +90,7 @@ def _decide_stance(game: Game, player: int) -> None:
 def _post(game: Game, player: int) -> tuple[float, float]:
     """In front of its newest base: toward the second from the main, and else toward the enemy."""
     me = game.players[player]
-    newest = min(me.owned[Kind.command_center], 2) // 2
+    newest = min(town_halls(me), 2) // 2
     base, beyond = me.bot.bases[newest], me.bot.bases[newest + 1]
     share = _POST_DISTANCE / length(beyond.x - base.x, beyond.y - base.y)
     return base.x + (beyond.x - base.x) * share, base.y + (beyond.y - base.y) * share

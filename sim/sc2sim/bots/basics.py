@@ -1,12 +1,14 @@
 """What every part of a bot needs: giving an order, and counting what it has."""
 
 from sc2sim.engine.commands import command
-from sc2sim.engine.orders import product_of
-from sc2sim.engine.state import Game, Status, Unit
+from sc2sim.engine.ledger import can_afford
+from sc2sim.engine.orders import on_order
+from sc2sim.engine.state import Game, Player, Unit
 from sc2sim.engine.units import FAR, current_ability, distance, find, has, is_own
 from sc2sim.jit import kernel
-from sc2sim.rules.kinds import Ability, Kind
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.kinds import MAKE, Ability, Kind
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import BASICS
 
 
 @kernel
@@ -23,12 +25,9 @@ def tell_at(game: Game, unit: Unit, ability: int, target: Unit) -> bool:
 @kernel
 def coming(game: Game, player: int, kind: int) -> int:
     """How many of a kind are ordered or under construction."""
-    count = 0
+    count = on_order(game, player, kind)
     for unit in game.units[1 : game.slots]:
-        if unit.owner == player and unit.status == Status.present:
-            count += unit.kind == kind and unit.progress < 1
-            for order in unit.orders[: unit.order_count]:
-                count += order.paid and product_of(order) == kind
+        count += unit.kind == kind and unit.progress < 1 and is_own(unit, player)
     return count
 
 
@@ -39,9 +38,30 @@ def planned(game: Game, player: int, kind: int) -> int:
 
 
 @kernel
-def army_supply(game: Game, player: int) -> int:
-    owned = game.players[player].owned
-    return owned[Kind.marine] + owned[Kind.marauder] * UNIT_TYPES[Kind.marauder].supply
+def town_halls(me: Player) -> int:
+    return me.owned[BASICS[me.race].town_hall] + me.owned[Kind.orbital_command]
+
+
+@kernel
+def is_ready(game: Game, unit: Unit, player: int, ability: int) -> bool:
+    """Whether it is the player's, idle, and of a kind that has this ability."""
+    is_idle = unit.order_count == 0 and unit.progress == 1
+    return is_idle and is_own(unit, player) and game.setup.cards[unit.kind, ability] != 0
+
+
+@kernel
+def order(game: Game, maker: Unit, kind: int) -> bool:
+    return tell(game, maker, MAKE + kind, 0, 0.0, 0.0)
+
+
+@kernel
+def order_anywhere(game: Game, player: int, kind: int) -> bool:
+    """From the first idle unit that can make it."""
+    if can_afford(game.players[player], kind):
+        for unit in game.units[1 : game.slots]:
+            if is_ready(game, unit, player, MAKE + kind) and order(game, unit, kind):
+                return True
+    return False
 
 
 @kernel
@@ -62,4 +82,4 @@ def spare_worker(game: Game, player: int, x: float, y: float) -> Unit:
 
 @kernel
 def _is_on_gas(game: Game, worker: Unit) -> bool:
-    return find(game, worker.orders[0].target).kind == Kind.refinery
+    return has(find(game, worker.orders[0].target), Trait.gas_mine)

@@ -1,133 +1,133 @@
-"""What a bot spends its money on, most urgent first."""
+"""What a bot of any race spends its money on. A step that is saving up for something says so."""
 
-import math
-
-from sc2sim.bots.basics import army_supply, coming, planned, spare_worker, tell, tell_at
-from sc2sim.bots.profiles import BOT_LEVELS, STYLES
+from sc2sim.bots.basics import (
+    coming,
+    is_ready,
+    order,
+    order_anywhere,
+    planned,
+    spare_worker,
+    tell,
+    tell_at,
+    town_halls,
+)
+from sc2sim.bots.profiles import BOT_LEVELS, OPENINGS
 from sc2sim.bots.siting import find_plot, free_geyser, has_town_at
 from sc2sim.engine.ledger import MAX_SUPPLY, can_afford
-from sc2sim.engine.state import Game, Unit
-from sc2sim.engine.units import find, is_own, is_present
+from sc2sim.engine.state import Game, Player
 from sc2sim.jit import kernel
-from sc2sim.rules.kinds import Ability, Kind
-from sc2sim.rules.units import UNIT_TYPES
+from sc2sim.rules.kinds import MAKE, Kind
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import BASICS, UNIT_TYPES
 
 _FIRST_WORKERS = 12
 _THIRD_BASE_AT = 18_000  # By then the main base is running dry.
 
 
 @kernel
-def spend_money(game: Game, player: int, threatened: bool) -> None:
-    """Each step that is saving up for something keeps the later ones from spending."""
-    if _add_supply(game, player):
-        return
+def grow(game: Game, player: int, threatened: bool, producers: int) -> bool:
+    """Supply, workers and bases, in that order. True while saving."""
+    if _add_supply(game, player, 3 + 2 * producers):
+        return True
     _train_workers(game, player)
-    if not threatened and _expand(game, player):
-        return
-    _add_refinery(game, player)
-    _run_barracks(game, player)
-    _add_barracks(game, player)
+    return not threatened and _expand(game, player)
 
 
 @kernel
-def _build(game: Game, player: int, kind: int) -> None:
-    if can_afford(game.players[player], kind):
-        has_plot, x, y = find_plot(game, player, kind)
-        if has_plot:
-            tell(game, spare_worker(game, player, x, y), UNIT_TYPES[kind].made_by, 0, x, y)
+def producers_wanted(game: Game, me: Player) -> int:
+    level = BOT_LEVELS[me.bot.level]
+    return min(1 + game.loop // level.time_per_producer, level.max_producers)
 
 
 @kernel
-def _add_supply(game: Game, player: int) -> bool:
+def army_wanted(game: Game, me: Player) -> float:
+    """In supply."""
+    pace = BOT_LEVELS[me.bot.level].time_per_army_supply
+    return game.loop // pace * OPENINGS[me.bot.opening].army_size
+
+
+@kernel
+def army_planned(me: Player) -> float:
+    """In supply, with what is in training."""
+    queens = me.owned[Kind.queen] * UNIT_TYPES[Kind.queen].supply
+    return me.supply_used - me.workers - me.workers_in_training - queens
+
+
+@kernel
+def wants_special(game: Game, player: int) -> bool:
+    """Whether its opening's special unit is due, and it has the gas and the structure for one."""
     me = game.players[player]
-    provided = me.supply_provided
-    provided += (
-        coming(game, player, Kind.supply_depot) * UNIT_TYPES[Kind.supply_depot].supply_provided
-    )
-    margin = 3 + 2 * me.owned[Kind.barracks]
+    opening = OPENINGS[me.bot.opening]
+    special = UNIT_TYPES[opening.special]
+    if not me.owned[special.recipe.requires] or me.gas < special.price.gas:
+        return False
+    supply = planned(game, player, opening.special) * special.supply
+    return supply <= opening.special_share * army_planned(me)
+
+
+@kernel
+def build(game: Game, player: int, kind: int) -> bool:
+    """False if it lacks the money or a place."""
+    if not can_afford(game.players[player], kind):
+        return False
+    if UNIT_TYPES[kind].traits & Trait.gas_mine:
+        geyser = free_geyser(game, player)
+        return tell_at(game, spare_worker(game, player, geyser.x, geyser.y), MAKE + kind, geyser)
+    has_plot, x, y = find_plot(game, player, kind)
+    return has_plot and tell(game, spare_worker(game, player, x, y), MAKE + kind, 0, x, y)
+
+
+@kernel
+def keep(game: Game, player: int, kind: int, count: int) -> bool:
+    """Builds one more if it has too few. True while saving minerals."""
+    me, required = game.players[player], UNIT_TYPES[kind].recipe.requires
+    if (required and not me.owned[required]) or planned(game, player, kind) >= count:
+        return False
+    is_saving = me.minerals < UNIT_TYPES[kind].price.minerals and me.tally.mineral_rate > 0
+    build(game, player, kind)
+    return is_saving
+
+
+@kernel
+def _add_supply(game: Game, player: int, margin: int) -> bool:
+    me = game.players[player]
+    kind = BASICS[me.race].supply
+    provided = me.supply_provided + coming(game, player, kind) * UNIT_TYPES[kind].supply_provided
     if provided >= MAX_SUPPLY or provided - me.supply_used >= margin:
         return False
-    saving = not can_afford(me, Kind.supply_depot)
-    _build(game, player, Kind.supply_depot)
-    return saving
-
-
-@kernel
-def _is_ready(structure: Unit, player: int, kind: int) -> bool:
-    idle = structure.order_count == 0 and structure.progress == 1
-    return structure.kind == kind and idle and is_own(structure, player)
+    is_saving = not can_afford(me, kind)
+    if UNIT_TYPES[kind].traits & Trait.structure:
+        build(game, player, kind)
+    else:
+        order_anywhere(game, player, kind)
+    return is_saving
 
 
 @kernel
 def _train_workers(game: Game, player: int) -> None:
-    level = BOT_LEVELS[game.players[player].bot.level]
+    me = game.players[player]
+    level, kind = BOT_LEVELS[me.bot.level], BASICS[me.race].worker
     wanted = min(_FIRST_WORKERS + 1 + game.loop // level.time_per_worker, level.max_workers)
     for unit in game.units[1 : game.slots]:
-        if (
-            _is_ready(unit, player, Kind.command_center)
-            and planned(game, player, Kind.scv) < wanted
-        ):
-            tell(game, unit, Ability.train_scv, 0, 0.0, 0.0)
+        if is_ready(game, unit, player, MAKE + kind) and planned(game, player, kind) < wanted:
+            order(game, unit, kind)
 
 
 @kernel
 def _expand(game: Game, player: int) -> bool:
-    """Builds the next Command Center when it is due, or one that was lost. True while saving."""
+    """Builds the next town hall when it is due, or one that was lost."""
     me = game.players[player]
-    expand_at = BOT_LEVELS[me.bot.level].expand_at * STYLES[me.bot.style].expand_time
+    kind = BASICS[me.race].town_hall
+    expand_at = BOT_LEVELS[me.bot.level].expand_at * OPENINGS[me.bot.opening].expand_time
     wanted = 1 + (game.loop >= expand_at) + (game.loop >= _THIRD_BASE_AT)
-    if me.owned[Kind.command_center] >= wanted or coming(game, player, Kind.command_center):
+    if town_halls(me) >= wanted or coming(game, player, kind):
         return False
-    if not can_afford(me, Kind.command_center):
+    if not can_afford(me, kind):
         return me.tally.mineral_rate > 0
     for site in me.bot.bases[:wanted]:
         worker = spare_worker(game, player, site.x, site.y)
         if not has_town_at(game, player, site) and tell(
-            game, worker, Ability.build_command_center, 0, site.x, site.y
+            game, worker, MAKE + kind, 0, site.x, site.y
         ):
             break
     return False
-
-
-@kernel
-def _add_refinery(game: Game, player: int) -> None:
-    me = game.players[player]
-    wants_gas = STYLES[me.bot.style].tech_labs_per_barracks > 0 and me.owned[Kind.barracks] > 0
-    if wants_gas and me.owned[Kind.refinery] == 0 and not coming(game, player, Kind.refinery):
-        geyser = free_geyser(game, player)
-        tell_at(
-            game, spare_worker(game, player, geyser.x, geyser.y), Ability.build_refinery, geyser
-        )
-
-
-@kernel
-def _run_barracks(game: Game, player: int) -> None:
-    me = game.players[player]
-    labs = math.ceil(me.owned[Kind.barracks] * STYLES[me.bot.style].tech_labs_per_barracks)
-    wanted_supply = game.loop // BOT_LEVELS[me.bot.level].time_per_army_supply
-    for unit in game.units[1 : game.slots]:
-        if not _is_ready(unit, player, Kind.barracks):
-            continue
-        has_lab = is_present(find(game, unit.partner))
-        wants_lab = not has_lab and me.gas > 0 and planned(game, player, Kind.tech_lab) < labs
-        if wants_lab and tell(game, unit, Ability.build_tech_lab, 0, 0.0, 0.0):
-            continue
-        if army_supply(game, player) < wanted_supply:
-            marauder = has_lab and me.gas >= UNIT_TYPES[Kind.marauder].gas
-            tell(
-                game,
-                unit,
-                Ability.train_marauder if marauder else Ability.train_marine,
-                0,
-                0.0,
-                0.0,
-            )
-
-
-@kernel
-def _add_barracks(game: Game, player: int) -> None:
-    me = game.players[player]
-    level = BOT_LEVELS[me.bot.level]
-    wanted = min(1 + game.loop // level.time_per_barracks, level.max_barracks)
-    if me.owned[Kind.supply_depot] and planned(game, player, Kind.barracks) < wanted:
-        _build(game, player, Kind.barracks)

@@ -1,13 +1,13 @@
 """Where a bot puts its structures."""
 
 from sc2sim.engine.chance import uniform
-from sc2sim.engine.ground import flags_within, footprint, snap
-from sc2sim.engine.placement import ADDON_X, ADDON_Y
+from sc2sim.engine.ground import flags_within, footprint, is_set, snap
+from sc2sim.engine.placement import ADDON_X, ADDON_Y, check_territory
 from sc2sim.engine.state import Game, Ground, Point, Unit
-from sc2sim.engine.units import distance, find, is_own, is_present, is_seen, length, type_of
-from sc2sim.engine.vision import is_set
+from sc2sim.engine.units import distance, find, has, is_own, is_present, is_seen, length, type_of
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Kind
+from sc2sim.rules.unit_type import Trait
 
 _TRIES = 40
 _NEAREST, _FARTHEST = 8.0, 20.0  # How far from a base it looks, at first and at last.
@@ -29,7 +29,8 @@ def find_plot(game: Game, player: int, kind: int) -> tuple[bool, float, float]:
         flags = flags_within(game, (left - 1, bottom - 1, right + 1, top + 1))
         level = flags == game.ground[int(base.y), int(base.x)] & Ground.high
         seen = is_set(game, game.players[player].visible, x, y)
-        if seen and level and not _is_reserved(game, player, x, y):
+        is_suitable = seen and level and not check_territory(game, player, kind, x, y)
+        if is_suitable and not _is_reserved(game, player, x, y):
             return True, x, y
     return False, 0.0, 0.0
 
@@ -52,7 +53,7 @@ def _is_reserved(game: Game, player: int, x: float, y: float) -> bool:
 @kernel
 def has_town_at(game: Game, player: int, site: Point) -> bool:
     for unit in game.units[1 : game.slots]:
-        is_town = unit.kind == Kind.command_center and is_own(unit, player)
+        is_town = has(unit, Trait.town_hall) and is_own(unit, player)
         if is_town and distance(unit, site.x, site.y) < 1:
             return True
     return False

@@ -1,11 +1,13 @@
 """Keeping a bot's workers busy."""
 
 from sc2sim.bots.basics import spare_worker, tell_at
+from sc2sim.engine.construction import needs_builder
 from sc2sim.engine.harvest import harvesters_of, is_town_hall, quietest_field, workplace_of
 from sc2sim.engine.state import Game, Unit
-from sc2sim.engine.units import FAR, find, is_idle_worker, is_own, is_present
+from sc2sim.engine.units import FAR, find, has, is_idle_worker, is_own, is_present
 from sc2sim.jit import kernel
-from sc2sim.rules.kinds import Ability, Kind
+from sc2sim.rules.kinds import Ability
+from sc2sim.rules.unit_type import Trait
 
 _ENOUGH_GAS = 150
 
@@ -21,9 +23,9 @@ def employ_workers(game: Game, player: int) -> None:
             _send_to_mine(game, unit, emptiest)
         elif unit.progress < 1:
             _resume(game, unit)
-        elif unit.kind == Kind.refinery:
-            _staff_refinery(game, unit, emptiest)
-        elif unit.kind == Kind.command_center and room > 0 and unit.tag != emptiest.tag:
+        elif has(unit, Trait.gas_mine):
+            _staff_gas_mine(game, unit, emptiest)
+        elif has(unit, Trait.town_hall) and room > 0 and unit.tag != emptiest.tag:
             assigned, ideal = harvesters_of(game, unit)
             if assigned > ideal:
                 _send_to_mine(game, spare_worker(game, player, unit.x, unit.y), emptiest)
@@ -50,7 +52,7 @@ def _send_to_mine(game: Game, worker: Unit, base: Unit) -> None:
 @kernel
 def _resume(game: Game, site: Unit) -> None:
     """Sends a worker to a site that has none, and none on the way."""
-    if site.kind == Kind.tech_lab or site.busy_until >= game.loop:
+    if not needs_builder(site) or site.busy_until >= game.loop:
         return
     for unit in game.units[1 : game.slots]:
         if unit.owner == site.owner and unit.order_count and unit.orders[0].target == site.tag:
@@ -59,18 +61,14 @@ def _resume(game: Game, site: Unit) -> None:
 
 
 @kernel
-def _staff_refinery(game: Game, refinery: Unit, base: Unit) -> None:
-    assigned, ideal = harvesters_of(game, refinery)
-    wanted = ideal if game.players[refinery.owner].gas < _ENOUGH_GAS else 0
+def _staff_gas_mine(game: Game, mine: Unit, base: Unit) -> None:
+    assigned, ideal = harvesters_of(game, mine)
+    wanted = ideal if game.players[mine.owner].gas < _ENOUGH_GAS else 0
     if assigned < wanted:
-        worker = spare_worker(game, refinery.owner, refinery.x, refinery.y)
-        tell_at(game, worker, Ability.gather, refinery)
+        worker = spare_worker(game, mine.owner, mine.x, mine.y)
+        tell_at(game, worker, Ability.gather, mine)
     elif assigned > wanted:
         for unit in game.units[1 : game.slots]:
-            if (
-                is_own(unit, refinery.owner)
-                and workplace_of(unit) == refinery.tag
-                and not unit.cargo
-            ):
+            if is_own(unit, mine.owner) and workplace_of(unit) == mine.tag and not unit.cargo:
                 _send_to_mine(game, unit, base)
                 return

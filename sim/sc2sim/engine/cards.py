@@ -1,96 +1,90 @@
 """Which abilities a unit can use right now, and why not."""
 
-from sc2sim.engine.orders import product_of
+from sc2sim.engine.orders import on_order, product_of
 from sc2sim.engine.state import Game, Unit
-from sc2sim.engine.units import find, has, is_present
+from sc2sim.engine.units import addon_of, has, is_mobile, is_present
 from sc2sim.jit import kernel
 from sc2sim.rules.abilities import ABILITIES
-from sc2sim.rules.kinds import ABILITY_COUNT, Ability, Kind, card
+from sc2sim.rules.kinds import Ability, Kind, card
 from sc2sim.rules.messages import Refusal
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 
-QUEUE_SIZE = 5
+QUEUE_SIZE, REACTOR_QUEUE_SIZE = 5, 8
 
-_TRAINING = card(Ability.train_scv, Ability.train_marine, Ability.train_marauder)
 _WHILE_UNFINISHED = card(
     Ability.smart, Ability.rally_units, Ability.rally_workers, Ability.cancel_construction
 )
 
 
 @kernel
-def within_means(game: Game, owner: int) -> int:
-    """The set of abilities for which a player has the money and the required structures."""
-    abilities = 0
-    for ability in range(1, ABILITY_COUNT):
-        if not (check_requirement(game, owner, ability) or check_price(game, owner, ability)):
-            abilities |= 1 << ability
-    return abilities
-
-
-@kernel
 def check_requirement(game: Game, owner: int, ability: int) -> int:
-    product = UNIT_TYPES[ABILITIES[ability].product]
-    if product.requires == Kind.none or game.players[owner].owned[product.requires]:
+    required = ABILITIES[ability].requires
+    if required == Kind.none or game.players[owner].owned[required]:
         return Refusal.Success
-    return Refusal.BuildTechRequirementsNotMet if product.width else Refusal.TechRequirementsNotMet
+    is_structure = UNIT_TYPES[ABILITIES[ability].product].traits & Trait.structure
+    return Refusal.BuildTechRequirementsNotMet if is_structure else Refusal.TechRequirementsNotMet
 
 
 @kernel
 def check_price(game: Game, owner: int, ability: int) -> int:
-    player, product = game.players[owner], UNIT_TYPES[ABILITIES[ability].product]
-    if player.minerals < product.minerals:
+    player, price = game.players[owner], UNIT_TYPES[ABILITIES[ability].product].price
+    if player.minerals < price.minerals:
         return Refusal.NotEnoughMinerals
-    return Refusal.NotEnoughVespene if player.gas < product.gas else Refusal.Success
+    return Refusal.NotEnoughVespene if player.gas < price.gas else Refusal.Success
 
 
 @kernel
-def why_not_ready(game: Game, unit: Unit, ability: int) -> int:
-    """For an ability that is not among the unit's `ready_abilities`."""
-    if not game.setup.cards[unit.kind] >> ability & 1:
+def check_unit(game: Game, unit: Unit, asked: int) -> int:
+    """Whether the unit's own state allows an ability, whatever its owner can afford."""
+    ability = game.setup.cards[unit.kind, asked]
+    if ability == Ability.none:
         return Refusal.NotSupported
-    addon = find(game, unit.partner)
-    if unit.progress < 1 or (is_present(addon) and addon.progress < 1):
-        return Refusal.BuildingIsUnderConstruction
-    if ability == Ability.cancel_last or ability == Ability.cancel_construction:
-        return Refusal.CantFindCancelOrder
-    if ability == Ability.train_marauder and not is_present(addon):
-        return Refusal.TechRequirementsNotMet
-    if _TRAINING >> ability & 1:
-        return Refusal.QueueIsFull
-    is_busy = ability == Ability.build_tech_lab and not is_present(addon)
-    return Refusal.NotWhileOccupied if is_busy else Refusal.NotSupported
-
-
-@kernel
-def ready_abilities(game: Game, unit: Unit) -> int:
-    """The set of abilities that a unit's own state allows, whatever they cost."""
-    abilities = game.setup.cards[unit.kind]
     if unit.progress < 1:
-        return abilities & _WHILE_UNFINISHED
-    if has(unit, Trait.structure):
-        return abilities & ~_barred_to_structure(game, unit)
-    if unit.cargo == 0:
-        abilities &= ~(1 << Ability.return_cargo)
-    if not (unit.order_count and product_of(unit.orders[0]) and unit.work):
-        abilities &= ~(1 << Ability.halt)
-    return abilities
+        is_allowed = _WHILE_UNFINISHED[ability]
+        return Refusal.Success if is_allowed else Refusal.BuildingIsUnderConstruction
+    if ability == Ability.cancel_construction or ability == Ability.cancel_last:
+        has_order = ability == Ability.cancel_last and is_producing(unit)
+        return Refusal.Success if has_order else Refusal.CantFindCancelOrder
+    if ability == Ability.return_cargo:
+        return Refusal.Success if unit.cargo else Refusal.NotSupported
+    if ability == Ability.halt:
+        is_building = unit.order_count > 0 and product_of(unit.orders[0]) > 0 and unit.work > 0
+        return Refusal.Success if is_building else Refusal.NotSupported
+    row = ABILITIES[ability]
+    if unit.energy < row.energy:
+        return Refusal.NotEnoughEnergy
+    if unit.health <= row.health:
+        return Refusal.NotEnoughLife
+    if row.product and has(unit, Trait.structure):
+        return _check_producer(game, unit, row.product)
+    return Refusal.Success
 
 
 @kernel
-def is_training(structure: Unit) -> bool:
-    return structure.order_count > 0 and _TRAINING >> structure.orders[0].ability & 1 != 0
+def is_producing(unit: Unit) -> bool:
+    return unit.order_count > 0 and unit.orders[0].paid and not is_mobile(unit)
 
 
 @kernel
-def _barred_to_structure(game: Game, structure: Unit) -> int:
-    barred = 1 << Ability.cancel_construction
-    addon = find(game, structure.partner)
-    if not is_training(structure):
-        barred |= 1 << Ability.cancel_last
-    if structure.order_count or is_present(addon):
-        barred |= 1 << Ability.build_tech_lab
-    if not is_present(addon):
-        barred |= 1 << Ability.train_marauder
-    if structure.order_count == QUEUE_SIZE or (is_present(addon) and addon.progress < 1):
-        barred |= _TRAINING
-    return barred
+def _check_producer(game: Game, producer: Unit, kind: int) -> int:
+    addon, product = addon_of(game, producer), UNIT_TYPES[kind]
+    if producer.unpowered:
+        return Refusal.CantTrainTooFarFromTrainPowerSource
+    if is_present(addon) and addon.progress < 1:
+        return Refusal.BuildingIsUnderConstruction
+    if product.traits & Trait.structure:  # An add-on, or what it morphs into.
+        if is_present(addon):
+            return Refusal.NotSupported
+        return Refusal.NotWhileOccupied if producer.order_count else Refusal.Success
+    if is_producing(producer) and UNIT_TYPES[product_of(producer.orders[0])].traits & Trait.morph:
+        return Refusal.NotWhileOccupied
+    required = product.recipe.requires
+    if UNIT_TYPES[required].traits & Trait.addon and addon.kind != required:
+        return Refusal.TechRequirementsNotMet
+    if product.traits & Trait.upgrade and (
+        game.players[producer.owner].owned[kind] or on_order(game, producer.owner, kind)
+    ):
+        return Refusal.NotSupported
+    size = REACTOR_QUEUE_SIZE if has(addon, Trait.reactor) else QUEUE_SIZE
+    return Refusal.QueueIsFull if producer.order_count >= size else Refusal.Success

@@ -1,12 +1,13 @@
-"""Keeping mobile units from overlapping."""
+"""Keeping walking units from overlapping."""
 
 from sc2sim.engine.chance import uniform
 from sc2sim.engine.ground import slide
 from sc2sim.engine.orders import finish_order
 from sc2sim.engine.state import Game, Unit
-from sc2sim.engine.units import current_ability, distance, is_mobile, is_present, length, type_of
+from sc2sim.engine.units import current_ability, distance, has, is_present, length, type_of
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Ability
+from sc2sim.rules.unit_type import Trait
 
 _GIVE = 0.005  # How far a unit's edge yields, so that a crowd comes to rest.
 _CROWD_RADIUS = 4.0
@@ -49,7 +50,7 @@ def _list_discs(game: Game) -> tuple[int, int]:
 @kernel
 def _is_solid(unit: Unit) -> bool:
     """Harvesting workers pass through other units."""
-    if not (is_present(unit) and is_mobile(unit)):
+    if not (is_present(unit) and has(unit, Trait.walks)):
         return False
     ability = current_ability(unit)
     return ability != Ability.gather and ability != Ability.return_cargo

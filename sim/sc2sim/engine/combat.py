@@ -1,27 +1,48 @@
 """Choosing a target and attacking it."""
 
+import numpy as np
+
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.engine.chance import uniform
 from sc2sim.engine.damage import strike
 from sc2sim.engine.movement import approach, turn_toward
 from sc2sim.engine.state import Game, Unit
-from sc2sim.engine.units import FAR, distance, find, gap, has, is_seen, type_of
+from sc2sim.engine.units import (
+    FAR,
+    STIM_FACTOR,
+    distance,
+    find,
+    gap,
+    is_seen,
+    is_stimmed,
+    type_of,
+    weapon_against,
+)
 from sc2sim.jit import kernel
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.unit_type import Trait, UnitType
+from sc2sim.rules.units import UNIT_TYPES
 
 _LONGEST_WAIT = 8  # Between scans, when no enemy is near enough to come within reach sooner.
-_CLOSING_SPEED = 2 * max(kind.speed for kind in UNIT_TYPES)
 _RANGE_SLOP = 1.0  # An attack once begun still lands on a target that has got this much farther.
 _EARLIEST, _LATEST = -0.0625 * LOOPS_PER_GAME_SECOND, 0.125 * LOOPS_PER_GAME_SECOND
 _LEASH = 21.0
-_STRUCTURE_HANDICAP = 100.0  # Puts any mobile unit before any structure.
-_WIDEST = 3.5  # Along either axis, no two centres are farther apart than their gap plus this.
+_WIDEST = 3.75  # Along either axis, no two centres are farther apart than their gap plus this.
+
+
+def _handicap_of(kind: UnitType) -> float:
+    """Added to a target's distance: first the armed, then other units, structures and brood."""
+    if kind.weapon.damage:
+        return 0.0
+    return 200.0 if kind.traits & Trait.brood else 100.0 if kind.traits & Trait.structure else 50.0
+
+
+_HANDICAPS = np.array([_handicap_of(kind) for kind in UNIT_TYPES])
 
 
 @kernel
 def attack(game: Game, unit: Unit, target: Unit) -> None:
     """One loop of closing in on a target, turning to it, or firing."""
-    weapon = type_of(unit).weapon
+    weapon = weapon_against(unit, target)
     if unit.windup:
         unit.planted = True
         unit.windup -= 1
@@ -32,7 +53,8 @@ def attack(game: Game, unit: Unit, target: Unit) -> None:
     elif approach(game, unit, target, weapon.range, False):
         unit.planted = True
         if turn_toward(game, unit, target.x, target.y) and unit.cooldown <= 0:
-            unit.cooldown += weapon.period + game.dynamics.extra_cooldown
+            period = weapon.period / STIM_FACTOR if is_stimmed(unit) else weapon.period
+            unit.cooldown += period + game.dynamics.extra_cooldown
             unit.cooldown += uniform(game, _EARLIEST, _LATEST)
             unit.windup = int(weapon.damage_point + game.dynamics.extra_windup)
             unit.may_chase_at = game.loop + unit.windup + round(weapon.backswing)
@@ -62,7 +84,7 @@ def _is_worth_keeping(unit: Unit, victim: Unit, may_chase: bool) -> bool:
     if not is_seen(victim, unit.owner):
         return False
     if not may_chase:
-        return unit.windup > 0 or gap(unit, victim) <= type_of(unit).weapon.range
+        return unit.windup > 0 or gap(unit, victim) <= weapon_against(unit, victim).range
     return unit.order_count > 0 or distance(unit, unit.post_x, unit.post_y) <= _LEASH
 
 
@@ -75,14 +97,15 @@ def _switch_to(unit: Unit, victim: Unit) -> None:
 
 @kernel
 def _reconsider(game: Game, unit: Unit, victim: Unit, may_chase: bool) -> Unit:
-    """Keeps to a mobile victim within range; otherwise takes the best target around."""
+    """Keeps to an armed victim within range; otherwise takes the best target around."""
     weapon = type_of(unit).weapon
-    engaged = unit.victim != 0 and gap(unit, victim) <= weapon.range
-    if unit.windup or (engaged and not has(victim, Trait.structure)):
+    engaged = unit.victim != 0 and gap(unit, victim) <= weapon_against(unit, victim).range
+    if unit.windup or (engaged and not _HANDICAPS[victim.kind]):
         unit.scan_at = game.loop + game.dynamics.scan_period
         return victim
     best = _best_target(game, unit, weapon.scan_range if may_chase else weapon.range)
-    if best.tag == 0 or best.tag == victim.tag or (engaged and has(best, Trait.structure)):
+    is_no_better = engaged and _HANDICAPS[best.kind] >= _HANDICAPS[victim.kind]
+    if best.tag == 0 or best.tag == victim.tag or is_no_better:
         return victim
     if unit.victim == 0 and unit.order_count == 0:
         unit.post_x, unit.post_y = unit.x, unit.y
@@ -92,19 +115,20 @@ def _reconsider(game: Game, unit: Unit, victim: Unit, may_chase: bool) -> Unit:
 
 @kernel
 def _best_target(game: Game, unit: Unit, reach: float) -> Unit:
-    """The nearest mobile enemy within reach, or else structure. Also sets when to look again."""
+    """The nearest enemy within reach, by its handicap. Also sets when to look again."""
     best, best_rank = game.units[0], FAR
-    horizon = reach + _LONGEST_WAIT * _CLOSING_SPEED
+    closing_speed = 2 * game.top_speed
+    horizon = reach + _LONGEST_WAIT * closing_speed
     enemy, bound, nearest = 1 - unit.owner, horizon + _WIDEST, horizon
     for other in game.units[1 : game.slots]:
         if other.owner != enemy or max(abs(other.x - unit.x), abs(other.y - unit.y)) > bound:
             continue
-        if is_seen(other, unit.owner):
+        if is_seen(other, unit.owner) and weapon_against(unit, other).damage:
             span = gap(unit, other)
             nearest = min(nearest, span)
-            rank = span + _STRUCTURE_HANDICAP * has(other, Trait.structure)
+            rank = span + _HANDICAPS[other.kind]
             if span <= reach and rank < best_rank:
                 best, best_rank = other, rank
-    wait = int((nearest - reach) / _CLOSING_SPEED)
+    wait = int((nearest - reach) / closing_speed)
     unit.scan_at = game.loop + max(wait, game.dynamics.scan_period)
     return best

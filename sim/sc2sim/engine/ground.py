@@ -3,9 +3,11 @@
 import math
 
 from sc2sim.engine.state import GRID, Game, Ground, Unit
-from sc2sim.engine.units import FAR, clamp, distance, has, is_mobile, is_present, length, type_of
+from sc2sim.engine.units import FAR, clamp, distance, has, is_present, length, type_of
 from sc2sim.jit import kernel
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.records import Array
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 
 TERRAIN = int(Ground.unwalkable | Ground.outside)
 OBSTACLES = TERRAIN | int(Ground.occupied)
@@ -22,6 +24,14 @@ _SPIRAL_POINTS = 2000
 def is_open(game: Game, x: float, y: float) -> bool:
     """Whether a unit's centre may be here, at a point on the grid."""
     return game.ground[int(y), int(x)] & OBSTACLES == 0
+
+
+@kernel
+def is_set(game: Game, rows: Array[int], x: float, y: float) -> bool:
+    """Looks a point up in rows of bits, such as a player's `visible`."""
+    area = game.setup.playable
+    inside = area.left <= x < area.right and area.bottom <= y < area.top
+    return inside and rows[int(y)] >> (int(x) - area.left) & 1 != 0
 
 
 @kernel
@@ -110,9 +120,9 @@ def nearest_open(game: Game, x: float, y: float) -> tuple[float, float]:
 
 @kernel
 def has_room(game: Game, tag: int, radius: float, x: float, y: float) -> bool:
-    """Whether a disc here would overlap no mobile unit, but for the one with this tag."""
+    """Whether a disc here would overlap no walking unit, but for the one with this tag."""
     for other in game.units[1 : game.slots]:
-        if is_present(other) and is_mobile(other) and other.tag != tag:
+        if is_present(other) and has(other, Trait.walks) and other.tag != tag:
             room = radius + type_of(other).radius
             if abs(other.x - x) < room and distance(other, x, y) < room:
                 return False
@@ -121,7 +131,7 @@ def has_room(game: Game, tag: int, radius: float, x: float, y: float) -> bool:
 
 @kernel
 def put_down(game: Game, unit: Unit, x: float, y: float) -> None:
-    """Sets a mobile unit on open ground, as near to a point as the other units leave room."""
+    """Sets a walking unit on open ground, as near to a point as the other units leave room."""
     x, y = nearest_open(game, x, y)
     unit.x, unit.y = x, y
     for turn in range(_SPIRAL_POINTS):

@@ -1,4 +1,4 @@
-"""Workers' round trips between resources and a Command Center."""
+"""Workers' round trips between resources and a town hall."""
 
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.engine.ground import is_open, put_down
@@ -22,7 +22,7 @@ from sc2sim.engine.units import (
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Ability, Kind
 from sc2sim.rules.messages import Alert
-from sc2sim.rules.units import Trait
+from sc2sim.rules.unit_type import Trait
 
 SEARCH_RADIUS = 10.0
 
@@ -30,22 +30,23 @@ _RETURN_DELAY = 0.5 * LOOPS_PER_GAME_SECOND  # Spent at a mineral field after th
 
 
 @kernel
-def can_harvest(resource: Unit, player: int) -> bool:
+def can_harvest(worker: Unit, resource: Unit) -> bool:
     if has(resource, Trait.minerals):
-        return is_known(resource, player)
-    return resource.kind == Kind.refinery and is_own(resource, player)
+        return is_known(resource, worker.owner)
+    is_mine = has(resource, Trait.gas_mine) and is_own(resource, worker.owner)
+    return is_mine and has(worker, Trait.worker)
 
 
 @kernel
 def deposit_of(game: Game, resource: Unit) -> Unit:
-    """The unit that holds a resource's contents: for a refinery, its geyser."""
-    return find(game, resource.partner) if resource.kind == Kind.refinery else resource
+    """The unit that holds a resource's contents: for a gas mine, its geyser."""
+    return find(game, resource.partner) if has(resource, Trait.gas_mine) else resource
 
 
 @kernel
 def workplace_of(worker: Unit) -> int:
-    """The tag of the resource that a worker is assigned to, or 0."""
-    ability = current_ability(worker)
+    """The tag of the resource that a worker is assigned to, or 0. A MULE takes no place."""
+    ability = current_ability(worker) if worker.kind != Kind.mule else Ability.none
     if ability == Ability.gather:
         return worker.orders[0].target
     return worker.resource if ability == Ability.return_cargo else 0
@@ -68,8 +69,8 @@ def is_field_near(field: Unit, x: float, y: float) -> bool:
 
 @kernel
 def harvesters_of(game: Game, structure: Unit) -> tuple[int, int]:
-    """How many workers a Command Center or refinery has, and how many it has room for."""
-    if structure.kind == Kind.refinery:
+    """How many workers a town hall or a gas mine has, and how many it has room for."""
+    if has(structure, Trait.gas_mine):
         ideal = type_of(structure).ideal_harvesters if deposit_of(game, structure).contents else 0
         return workers_at(game, structure, structure.owner), ideal
     assigned = ideal = 0
@@ -100,7 +101,7 @@ def gather(game: Game, worker: Unit) -> None:
     resource = find(game, order.target)
     if worker.work > 0:
         _dig(game, worker, resource)
-    elif not can_harvest(resource, worker.owner):
+    elif not can_harvest(worker, resource):
         _head_for(game, worker, quietest_field(game, worker, order.x, order.y))
     elif approach(game, worker, resource, CONTACT, True) and resource.progress == 1:
         _arrive(game, worker, resource)
@@ -118,12 +119,14 @@ def _head_for(game: Game, worker: Unit, resource: Unit) -> None:
 @kernel
 def _arrive(game: Game, worker: Unit, resource: Unit) -> None:
     """Starts to harvest; or, if another is at it, looks once for a better field and then waits."""
-    is_gas = resource.kind == Kind.refinery
+    is_gas = has(resource, Trait.gas_mine)
     worker.resource = resource.tag
     if worker.cargo and worker.cargo_is_gas == is_gas:
         _turn_back(game, worker)
     elif deposit_of(game, resource).contents == 0:
         finish_order(game, worker)
+    elif worker.kind == Kind.mule:
+        worker.work = 1
     elif resource.busy_until < game.loop:
         worker.work, resource.busy_until = 1, game.loop + 1
         worker.status = Status.inside if is_gas else Status.present
@@ -138,9 +141,11 @@ def _dig(game: Game, worker: Unit, resource: Unit) -> None:
         _come_out(game, worker)
         _turn_back(game, worker)
         return
-    kind, is_gas = type_of(resource), resource.kind == Kind.refinery
+    is_mule, is_gas = worker.kind == Kind.mule, has(resource, Trait.gas_mine)
+    kind = type_of(worker) if is_mule else type_of(resource)
     if worker.work < kind.harvest_time:
-        resource.busy_until = game.loop + 1
+        if not is_mule:
+            resource.busy_until = game.loop + 1
     elif worker.work - 1 < kind.harvest_time:
         deposit = deposit_of(game, resource)
         worker.cargo, worker.cargo_is_gas = min(kind.harvest_amount, deposit.contents), is_gas
@@ -173,7 +178,7 @@ def _turn_back(game: Game, worker: Unit) -> None:
 
 @kernel
 def is_town_hall(unit: Unit, player: int) -> bool:
-    return unit.kind == Kind.command_center and is_own(unit, player) and unit.progress == 1
+    return has(unit, Trait.town_hall) and is_own(unit, player) and unit.progress == 1
 
 
 @kernel

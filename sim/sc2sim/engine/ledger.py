@@ -2,6 +2,7 @@
 
 from sc2sim.engine.state import INCOME_SAMPLES, Game, Player
 from sc2sim.jit import kernel
+from sc2sim.rules.unit_type import Trait
 from sc2sim.rules.units import UNIT_TYPES
 
 MAX_SUPPLY = 200
@@ -17,7 +18,8 @@ def value_of(kind: int) -> int:
 
 @kernel
 def can_afford(player: Player, kind: int) -> bool:
-    return player.minerals >= UNIT_TYPES[kind].minerals and player.gas >= UNIT_TYPES[kind].gas
+    price = UNIT_TYPES[kind].price
+    return player.minerals >= price.minerals and player.gas >= price.gas
 
 
 @kernel
@@ -30,14 +32,46 @@ def spend(player: Player, minerals: int, gas: int) -> None:
 
 @kernel
 def pay(player: Player, kind: int) -> None:
-    spend(player, UNIT_TYPES[kind].minerals, UNIT_TYPES[kind].gas)
-    player.tally.assets += value_of(kind)
+    price = UNIT_TYPES[kind].price
+    spend(player, price.minerals, price.gas)
+    player.tally.assets += price.minerals + price.gas
 
 
 @kernel
 def refund(player: Player, kind: int) -> None:
-    spend(player, -UNIT_TYPES[kind].minerals, -UNIT_TYPES[kind].gas)
-    player.tally.assets -= value_of(kind)
+    price = UNIT_TYPES[kind].price
+    spend(player, -price.minerals, -price.gas)
+    player.tally.assets -= price.minerals + price.gas
+
+
+@kernel
+def has_supply_for(player: Player, kind: int) -> bool:
+    supply = UNIT_TYPES[kind].price.supply
+    return supply == 0 or player.supply_used + supply <= supply_cap(player)
+
+
+@kernel
+def hold_supply(player: Player, kind: int, sign: int) -> None:
+    """For a product that is begun, or with a `sign` of -1 is no longer being made."""
+    player.supply_used += sign * UNIT_TYPES[kind].price.supply
+    if UNIT_TYPES[kind].traits & Trait.worker:
+        player.workers_in_training += sign
+
+
+@kernel
+def count_in(game: Game, owner: int, kind: int, sign: int) -> None:
+    """Makes a finished unit count, or with a `sign` of -1 no longer count."""
+    player, row = game.players[owner], UNIT_TYPES[kind]
+    game.census += 1
+    player.owned[kind] += sign
+    player.units += sign
+    player.supply_used += sign * row.supply
+    player.supply_provided += sign * row.supply_provided
+    if row.traits & Trait.worker:
+        player.workers += sign
+    if row.traits & Trait.army:
+        player.army_count += sign
+        player.army_supply += sign * row.supply
 
 
 @kernel

@@ -1,25 +1,47 @@
 """One game loop of the world: every unit acts on its first order."""
 
+from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.engine.collisions import separate
 from sc2sim.engine.combat import attack, fight
-from sc2sim.engine.construction import build, look_for_repairs, repair
-from sc2sim.engine.damage import bury_the_dead, heal, land_missiles
+from sc2sim.engine.construction import (
+    build,
+    look_for_repairs,
+    needs_builder,
+    raise_structure,
+    repair,
+)
+from sc2sim.engine.damage import bury_the_dead, land_missiles
 from sc2sim.engine.ground import nearest_open
 from sc2sim.engine.harvest import gather, return_cargo
+from sc2sim.engine.larvae import breed, lie_idle
 from sc2sim.engine.ledger import sample_income
+from sc2sim.engine.lifecycle import kill
 from sc2sim.engine.listing import RELISTING_PERIOD, relist
 from sc2sim.engine.movement import CONTACT, approach, is_stuck, walk_to
 from sc2sim.engine.orders import finish_order, start_afresh
-from sc2sim.engine.production import run_structure
+from sc2sim.engine.production import produce
+from sc2sim.engine.spells import expire, inject, recover
 from sc2sim.engine.state import NEUTRAL, Game, Status, Unit
-from sc2sim.engine.units import current_ability, find, has, is_known, is_mobile, type_of
+from sc2sim.engine.units import (
+    addon_of,
+    current_ability,
+    fights_unbidden,
+    find,
+    has,
+    is_known,
+    is_mobile,
+    is_present,
+    type_of,
+)
 from sc2sim.engine.vision import VISION_PERIOD, update_vision
 from sc2sim.jit import kernel
-from sc2sim.rules.kinds import Ability
-from sc2sim.rules.units import Trait
+from sc2sim.rules.kinds import Ability, Kind, Race
+from sc2sim.rules.unit_type import Trait
 
 _FOLLOWING_GAP = 0.5
 _REPAIR_SCAN_PERIOD = 16
+_BURNING_BELOW = 1 / 3  # Of a Terran structure's health.
+_BURN = 3 / LOOPS_PER_GAME_SECOND
 
 
 @kernel
@@ -34,8 +56,14 @@ def run_loop(game: Game) -> None:
         ):
             if is_mobile(unit):
                 _run_mobile(game, unit)
+            elif has(unit, Trait.structure):
+                _run_structure(game, unit)
+            elif unit.order_count:
+                produce(game, unit)
             else:
-                run_structure(game, unit)
+                lie_idle(game, unit)
+            if unit.expires_at == game.loop and is_present(unit):
+                expire(game, unit)
     land_missiles(game)
     bury_the_dead(game)
     if game.crowded:
@@ -48,10 +76,42 @@ def run_loop(game: Game) -> None:
 
 
 @kernel
+def _run_structure(game: Game, structure: Unit) -> None:
+    if structure.progress < 1:
+        if not needs_builder(structure):
+            raise_structure(game, structure)
+        return
+    recover(game, structure)
+    if structure.kind == Kind.hatchery:
+        breed(game, structure)
+    if not structure.unpowered:
+        _work(game, structure)
+    is_terran = type_of(structure).race == Race.terran
+    if is_terran and structure.health < structure.health_max * _BURNING_BELOW:
+        structure.health -= _BURN
+        if structure.health <= 0:
+            kill(game, structure)
+
+
+@kernel
+def _work(game: Game, structure: Unit) -> None:
+    kind = type_of(structure)
+    if kind.weapon.damage:
+        if structure.cooldown > 0:
+            structure.cooldown -= 1
+        fight(game, structure, False)
+    elif structure.order_count == 0:
+        if kind.card[Ability.rally_units] or kind.card[Ability.rally_workers]:
+            game.players[structure.owner].tally.idle_production_loops += 1
+    elif structure.orders[0].paid:
+        produce(game, structure)
+    elif not 0 < addon_of(game, structure).progress < 1:
+        finish_order(game, structure)
+
+
+@kernel
 def _run_mobile(game: Game, unit: Unit) -> None:
-    kind = type_of(unit)
-    if kind.regeneration and unit.health < kind.health:
-        heal(game, unit, kind.regeneration)
+    recover(game, unit)
     if unit.cooldown > 0:
         unit.cooldown -= 1
     unit.moved = unit.planted = False
@@ -86,16 +146,18 @@ def _obey(game: Game, unit: Unit, ability: int) -> None:
         finish_order(game, unit)
     elif ability == Ability.repair:
         repair(game, unit)
+    elif ability == Ability.inject_larva:
+        inject(game, unit)
     else:
         build(game, unit)
 
 
 @kernel
 def _stand_by(game: Game, unit: Unit) -> None:
-    if not has(unit, Trait.worker):
+    if fights_unbidden(unit):
         fight(game, unit, True)
         return
-    game.players[unit.owner].tally.idle_worker_loops += 1
+    game.players[unit.owner].tally.idle_worker_loops += has(unit, Trait.worker)
     if unit.auto_repair and game.loop % _REPAIR_SCAN_PERIOD == 0:
         look_for_repairs(game, unit)
 
@@ -140,7 +202,7 @@ def _pursue(game: Game, unit: Unit) -> None:
             attack(game, unit, target)
         else:
             approach(game, unit, target, CONTACT, False)
-    elif is_mobile(target):
+    elif is_mobile(target) or has(target, Trait.brood):
         if approach(game, unit, target, _FOLLOWING_GAP, True) and unit.order_count > 1:
             finish_order(game, unit)
     elif not has(target, Trait.structure):

@@ -1,12 +1,23 @@
-"""Walking and turning."""
+"""Walking, flying and turning."""
 
 import math
 
-from sc2sim.engine.ground import clamp_to_playable, slide
+from sc2sim.engine.ground import clamp_to_playable, is_set, slide
 from sc2sim.engine.paths import plan
 from sc2sim.engine.state import Game, Unit
-from sc2sim.engine.units import FAR, distance, gap, length, nearest_point, type_of
+from sc2sim.engine.units import (
+    FAR,
+    STIM_FACTOR,
+    distance,
+    gap,
+    has,
+    is_stimmed,
+    length,
+    nearest_point,
+    type_of,
+)
 from sc2sim.jit import kernel
+from sc2sim.rules.unit_type import Trait
 
 CONTACT = 0.05  # A gap this small counts as touching.
 
@@ -39,13 +50,15 @@ def _turn(game: Game, unit: Unit, to_x: float, to_y: float) -> bool:
 def _step(game: Game, unit: Unit, x: float, y: float, target: Unit, room_to_stop: float) -> None:
     """One loop's walk toward a point."""
     at_waypoint = unit.detouring and distance(unit, unit.waypoint_x, unit.waypoint_y) < _AT_WAYPOINT
-    if at_waypoint or game.loop >= unit.replan_at:
+    flies = has(unit, Trait.flies)
+    if (at_waypoint or game.loop >= unit.replan_at) and not flies:
         plan(game, unit, x, y, target)
         unit.replan_at = game.loop + _REPLAN_PERIOD
     if unit.detouring:
         x, y = unit.waypoint_x, unit.waypoint_y
     acceleration = type_of(unit).acceleration * game.dynamics.acceleration
-    unit.speed = min(unit.speed + acceleration, type_of(unit).speed)
+    unit.speed = min(unit.speed + acceleration, _top_speed(game, unit))
+    game.top_speed = max(game.top_speed, unit.speed)
     if unit.speed**2 > 2 * acceleration * room_to_stop:
         unit.speed = math.sqrt(2 * acceleration * room_to_stop)
     span = distance(unit, x, y)
@@ -53,8 +66,19 @@ def _step(game: Game, unit: Unit, x: float, y: float, target: Unit, room_to_stop
         toward_x, toward_y = (x - unit.x) / span, (y - unit.y) / span
         _turn(game, unit, toward_x, toward_y)
         stride = min(unit.speed, span)
-        slide(game, unit, toward_x * stride, toward_y * stride)
+        if flies:
+            unit.x, unit.y = unit.x + toward_x * stride, unit.y + toward_y * stride
+        else:
+            slide(game, unit, toward_x * stride, toward_y * stride)
     unit.moved = True
+
+
+@kernel
+def _top_speed(game: Game, unit: Unit) -> float:
+    kind = type_of(unit)
+    if kind.speed_on_creep and is_set(game, game.creep, unit.x, unit.y):
+        return kind.speed_on_creep
+    return kind.speed * STIM_FACTOR if is_stimmed(unit) else kind.speed
 
 
 @kernel

@@ -5,7 +5,7 @@ from sc2sim.engine.state import KEPT_FAILURES, Game, Unit
 from sc2sim.engine.units import has
 from sc2sim.jit import kernel
 from sc2sim.rules.messages import Alert
-from sc2sim.rules.units import Trait
+from sc2sim.rules.unit_type import Trait
 
 _ALARM_PERIOD = 15 * LOOPS_PER_GAME_SECOND
 
@@ -30,4 +30,5 @@ def report_failure(game: Game, unit: Unit, refusal: int) -> None:
     notices = game.players[unit.owner].notices
     failure = notices.failures[notices.failure_count % KEPT_FAILURES]
     failure.tag, failure.ability, failure.refusal = unit.tag, unit.orders[0].ability, refusal
+    failure.kind = unit.kind
     notices.failure_count += 1

@@ -1,11 +1,10 @@
 """A unit's queue of orders, which for a structure is its production queue."""
 
-from sc2sim.engine.ledger import refund
+from sc2sim.engine.ledger import hold_supply, refund
 from sc2sim.engine.state import MAX_ORDERS, Game, Order, Unit
-from sc2sim.engine.units import has
 from sc2sim.jit import kernel
 from sc2sim.rules.abilities import ABILITIES
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.units import UNIT_TYPES
 
 _LONG_AGO = -1000
 
@@ -13,11 +12,29 @@ _LONG_AGO = -1000
 @kernel
 def set_order(order: Order, ability: int, target: int, x: float, y: float) -> None:
     order.ability, order.target, order.x, order.y, order.paid = ability, target, x, y, False
+    order.progress = 0
 
 
 @kernel
 def product_of(order: Order) -> int:
     return ABILITIES[order.ability].product
+
+
+@kernel
+def progress_of(order: Order) -> float:
+    """From 0 to 1."""
+    return order.progress / UNIT_TYPES[product_of(order)].recipe.time if order.progress else 0.0
+
+
+@kernel
+def on_order(game: Game, player: int, kind: int) -> int:
+    """How many orders for a kind the player has paid for."""
+    count = 0
+    for unit in game.units[1 : game.slots]:
+        if unit.owner == player:
+            for order in unit.orders[: unit.order_count]:
+                count += order.paid and product_of(order) == kind
+    return count
 
 
 @kernel
@@ -57,9 +74,9 @@ def drop_order(game: Game, unit: Unit, index: int) -> None:
     order, player = unit.orders[index], game.players[unit.owner]
     if order.paid:
         refund(player, product_of(order))
+    if order.progress:
+        hold_supply(player, product_of(order), -1)
     if index == 0:
-        if unit.work and has(unit, Trait.structure):
-            player.supply_used -= UNIT_TYPES[product_of(order)].supply
         start_afresh(unit)
     unit.order_count -= 1
     for later in range(index, unit.order_count):

@@ -4,7 +4,7 @@ from sc2sim.engine.ground import OBSTACLES, TERRAIN, Cells, footprint, is_clear
 from sc2sim.engine.state import FlowField, Game, Unit
 from sc2sim.engine.units import has, length
 from sc2sim.jit import kernel
-from sc2sim.rules.units import Trait
+from sc2sim.rules.unit_type import Trait
 
 _LOOKAHEAD = 13  # Cells, of which every so many is tried as a waypoint.
 _STRIDE = 2

@@ -101,6 +101,8 @@ class Script(Record):
     next_wave: int
     repeats: int  # Of that wave, so far.
     last_wave_at: int
+    counted_at: int  # The game's `census` when the next was worked out.
+    points_for_units: float
     unearned: float  # What `make` would pay for the units that the script has placed.
 
     waves: Annotated[Array[Wave], MAX_WAVES]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sc2sim.engine.script import Script
 from sc2sim.records import Array, Bits, Float32, Record
-from sc2sim.rules.kinds import KIND_COUNT
+from sc2sim.rules.kinds import ABILITY_COUNT, KIND_COUNT, Card
 from sc2sim.rules.messages import ALERT_COUNT
 
 GRID = 96  # The longest side of a map, in cells.
@@ -28,7 +28,7 @@ NEUTRAL = 2
 class Status(IntEnum):
     free = 0  # The slot holds no unit.
     present = auto()
-    inside = auto()  # A worker in a refinery.
+    inside = auto()  # A worker in a gas mine.
     dying = auto()  # Until the end of this loop.
     remembered = auto()  # A structure that is gone, but that a player has yet to find gone.
 
@@ -64,6 +64,7 @@ class Order(Record):
     x: float
     y: float
     paid: bool  # Its product is paid for and not yet begun, so dropping it gives a refund.
+    progress: Float32  # Loops of production. Above 0, it holds its product's supply.
 
 
 class Unit(Record):
@@ -76,11 +77,12 @@ class Unit(Record):
     x: float
     y: float
     health: float
+    health_max: float
     progress: float  # Of construction; 1 when complete.
     seen_by: int  # One bit per player, as is the next.
     selected_by: int
     order_count: int
-    work: int  # Time spent on the first order's harvest or training.
+    work: int  # Time spent on the first order's harvest, building or repair.
     lacks_supply: bool  # Its training waits for supply, and the player has been told.
 
     speed: float
@@ -109,16 +111,27 @@ class Unit(Record):
     last_hit_by: int  # One bit, for the player who is credited if it dies.
     may_call_at: int  # For help.
 
+    shield: float
+    recharge_at: int
+    energy: float
+    buff: int  # A unit has one at a time.
+    expires_at: int  # When its buff or its life runs out; 0 for never.
+    duration: int  # Of that, in all.
+    unpowered: bool
+    larva_due_in: int
+    injections: int  # That wait for the one under way.
+
     cargo: int
     cargo_is_gas: bool
     resource: int  # Where a worker last harvested.
     contents: int
     busy_until: int  # A resource or a building site takes one worker at a time.
-    partner: int  # A refinery's geyser, a barracks' add-on, and the other way round.
+    partner: int  # A gas mine's geyser, an add-on's host and the reverse, or a larva's Hatchery.
 
     groups: int  # One bit per control group.
     remembered_progress: Annotated[Array[float], 2]  # As each player last saw it; 0 if never.
     rally: Order
+    worker_rally: Order
     orders: Annotated[Array[Order], MAX_ORDERS]
 
 
@@ -127,7 +140,8 @@ class Missile(Record):
     owner: int
     target: int
     lands_at: int
-    damage: float
+    hits: int
+    damage: float  # Of each, before armor.
 
 
 class Disc(Record):
@@ -171,6 +185,8 @@ class Tally(Record):
     damage_dealt: float
     damage_taken: float
     healed: float
+    shield_damage_dealt: float
+    shield_damage_taken: float
     made: Annotated[Array[int], KIND_COUNT]
     killed: Annotated[Array[int], KIND_COUNT]  # Of the enemy's.
     killed_own: Annotated[Array[int], KIND_COUNT]
@@ -178,6 +194,7 @@ class Tally(Record):
 
 class Failure(Record):
     tag: int
+    kind: int
     ability: int
     refusal: int
 
@@ -203,7 +220,7 @@ class Bot(Record):
     """What a built-in player keeps in mind."""
 
     level: int  # 0 for an agent's seat.
-    style: int
+    opening: int
     bases: Annotated[Array[Point], BASES]  # From its own main base to the enemy's.
     attack_at: int
     attacking: bool
@@ -213,10 +230,16 @@ class Bot(Record):
 
 
 class Player(Record):
+    race: int  # On a two-player map.
     minerals: int
     gas: int
-    supply_used: int
+    supply_used: float
     supply_provided: int
+    units: int  # Finished ones of any kind, as the next three count too.
+    workers: int
+    army_count: int
+    army_supply: float
+    workers_in_training: int
     structures: int  # Finished or not.
     outcome: int
     sees_enemy: bool
@@ -231,6 +254,7 @@ class Player(Record):
     bot: Bot
     visible: Annotated[Array[Bits], GRID]  # By y; bit 0 is the playable area's left edge.
     explored: Annotated[Array[Bits], GRID]
+    creep: Annotated[Array[Bits], GRID]  # As it was last seen.
 
 
 class Dynamics(Record):
@@ -244,7 +268,7 @@ class Dynamics(Record):
     turn_cos: float  # Of the widest turn in one loop.
     turn_sin: float
     most_push: float  # How far two units that overlap are parted in one loop.
-    unloading: int  # A worker's pause at the Command Center.
+    unloading: int  # A worker's pause at the town hall.
     order_delay: int  # From a click to its effect, beyond the one loop that it always takes.
     relisting_period: float
 
@@ -256,6 +280,7 @@ class Setup(Record):
     seed: Bits
     episode: int  # The next to start, counted from 0.
     levels: Annotated[Array[int], 2]  # Each seat's bot in the next episode; 0 for an agent.
+    races: Annotated[Array[int], 2]
     draw: int  # How each episode's dynamics are drawn.
     width: int
     height: int
@@ -268,7 +293,7 @@ class Setup(Record):
     camera_locked: bool
     camera_x: Float32
     camera_y: Float32
-    cards: Annotated[Array[int], KIND_COUNT]
+    cards: Annotated[NDArray[np.int16], (KIND_COUNT, ABILITY_COUNT)]  # See `meanings_on`.
     high_ground: Annotated[Array[Bits], GRID]  # Laid out like a player's fog.
 
 
@@ -285,6 +310,8 @@ class Game(Record):
     dying: int
     crowded: bool  # Some unit is unsettled.
     ground_version: int
+    census: int  # Changes whenever a player gains or loses a unit.
+    top_speed: float  # That any unit has had, and at least a Zergling's.
     missile_count: int
     script: Script
     players: Annotated[Array[Player], 3]
@@ -293,8 +320,10 @@ class Game(Record):
     missiles: Annotated[Array[Missile], MAX_MISSILES]
     ground: Annotated[NDArray[np.uint8], (GRID, GRID)]  # By [y, x], as is the next.
     elevation: Annotated[NDArray[np.uint8], (GRID, GRID)]  # As the height_map layer shows it.
+    creep: Annotated[Array[Bits], GRID]  # Laid out like a player's fog.
 
     # Working space, since kernels can't allocate.
     crew: Annotated[Array[int], MAX_UNITS]
+    offered: Annotated[Card, ABILITY_COUNT]
     discs: Annotated[Array[Disc], MAX_UNITS]
     flow_fields: Annotated[Array[FlowField], FLOW_FIELDS]

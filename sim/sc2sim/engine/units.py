@@ -4,12 +4,15 @@ import math
 
 from sc2sim.engine.state import NEUTRAL, Game, Status, Unit
 from sc2sim.jit import kernel
-from sc2sim.rules.units import UNIT_TYPES, Trait, UnitType
+from sc2sim.rules.kinds import Buff
+from sc2sim.rules.unit_type import Trait, UnitType, Weapon
+from sc2sim.rules.units import UNIT_TYPES
 
 #: As in the real game, a tag is a slot shifted by this much, plus a serial number.
 SLOT_SHIFT = 18
 
 FAR = 1e9
+STIM_FACTOR = 1.5  # On speed, and on the rate of fire.
 
 
 @kernel
@@ -63,7 +66,31 @@ def is_known(unit: Unit, player: int) -> bool:
 
 @kernel
 def is_mobile(unit: Unit) -> bool:
-    return has(unit, Trait.worker | Trait.army)
+    return has(unit, Trait.walks | Trait.flies)
+
+
+@kernel
+def weapon_against(unit: Unit, target: Unit) -> Weapon:
+    """One with no damage, if it can't hit that target."""
+    return type_of(unit).air_weapon if has(target, Trait.flies) else type_of(unit).weapon
+
+
+@kernel
+def fights_unbidden(unit: Unit) -> bool:
+    """Whether it walks after enemies of its own accord."""
+    return type_of(unit).weapon.damage > 0 and not has(unit, Trait.worker | Trait.structure)
+
+
+@kernel
+def addon_of(game: Game, host: Unit) -> Unit:
+    """Finished or not; or else the empty unit."""
+    partner = find(game, host.partner)
+    return partner if is_present(partner) and has(partner, Trait.addon) else game.units[0]
+
+
+@kernel
+def is_stimmed(unit: Unit) -> bool:
+    return unit.buff == Buff.Stimpack or unit.buff == Buff.StimpackMarauder
 
 
 @kernel

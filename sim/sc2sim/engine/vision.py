@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from sc2sim.engine.ground import is_set
 from sc2sim.engine.lifecycle import release_if_forgotten
 from sc2sim.engine.state import NEUTRAL, Game, Ground, Status, Unit
 from sc2sim.engine.units import has, is_enemy, is_present, type_of
 from sc2sim.jit import kernel
-from sc2sim.records import Array
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 
 VISION_PERIOD = 8
 
@@ -34,14 +35,6 @@ def _whole_row(game: Game) -> int:
 
 
 @kernel
-def is_set(game: Game, rows: Array[int], x: float, y: float) -> bool:
-    """Looks a point up in a player's `visible` or `explored`."""
-    area = game.setup.playable
-    inside = area.left <= x < area.right and area.bottom <= y < area.top
-    return inside and rows[int(y)] >> (int(x) - area.left) & 1 != 0
-
-
-@kernel
 def reveal_all(game: Game) -> None:
     area = game.setup.playable
     for player in game.players[:2]:
@@ -64,6 +57,7 @@ def update_vision(game: Game) -> None:
         for y in range(area.bottom, area.top):
             player.visible[y] &= _whole_row(game)
             player.explored[y] |= player.visible[y]
+            player.creep[y] ^= (player.creep[y] ^ game.creep[y]) & player.visible[y]
     for unit in game.units[1 : game.slots]:
         if unit.status != Status.free:
             _notice(game, unit)
@@ -75,7 +69,7 @@ def _look_around(game: Game, unit: Unit) -> None:
     area, visible = game.setup.playable, game.players[unit.owner].visible
     sight = type_of(unit).sight if unit.progress == 1 else _SITE_SIGHT
     shift, row = int(unit.x) - area.left - _MAX_SIGHT, int(unit.y)
-    hidden = 0 if game.ground[row, int(unit.x)] & Ground.high else -1
+    hidden = 0 if game.ground[row, int(unit.x)] & Ground.high or has(unit, Trait.flies) else -1
     for y in range(max(row - sight, area.bottom), min(row + sight + 1, area.top)):
         cells = _DISCS[sight, y - row + _MAX_SIGHT] << max(shift, 0) >> max(-shift, 0)
         visible[y] |= cells & ~(game.setup.high_ground[y] & hidden)

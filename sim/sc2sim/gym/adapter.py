@@ -28,6 +28,8 @@ class Adapter:
         *,
         step_mul: int = 8,
         opponent: str | None = "very_easy",
+        race: str = "terran",
+        opponent_race: str = "terran",
         reward: Literal["score", "win_loss"] = "score",
         dynamics: Dynamics = "nominal",
         flat: bool = False,
@@ -42,6 +44,8 @@ class Adapter:
             step_mul=step_mul,
             seed=np.random.SeedSequence().generate_state(games).tolist(),
             opponent=opponent,
+            race=race,
+            opponent_race=opponent_race,
             reward=reward,
             dynamics=dynamics,
         )

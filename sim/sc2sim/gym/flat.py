@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from sc2sim.actions import FUNCTION_IDS, Action
 from sc2sim.batch import Batch
 from sc2sim.interface import Alliance, Interface, Player, Unit
-from sc2sim.rules.kinds import Kind
-from sc2sim.rules.units import UNIT_TYPES
+from sc2sim.rules.units import KIND_BY_TYPE_ID
 
 FUNCTION_NAMES = (
     "no_op",
@@ -32,7 +31,7 @@ GRID = 8
 _IDS = np.array([FUNCTION_IDS[name] for name in FUNCTION_NAMES])
 _SIDES = np.repeat(list(SLOTS), list(SLOTS.values()))
 _RANKS = np.concatenate([np.arange(count) for count in SLOTS.values()])
-_TYPE_IDS = np.array([UNIT_TYPES[kind].type_id for kind in Kind if kind])
+_TYPE_IDS = np.array(list(KIND_BY_TYPE_ID))
 _CELLS = (np.indices((GRID, GRID))[::-1].reshape(2, -1).T + 0.5) / GRID  # (x, y), row by row.
 _PLAYER = [Player.minerals, Player.vespene, Player.food_used, Player.food_cap, Player.army_count]
 

@@ -16,7 +16,7 @@ ByAgent = dict[str, Any]
 
 
 class SimParallelEnv(ParallelEnv):
-    """`options` are `interface`, `step_mul`, `reward`, `dynamics`, `flat` and `render_mode`."""
+    """`options` are those of the Gymnasium environments, but for `opponent`."""
 
     def __init__(self, map: str = "Simple64", **options: Any) -> None:
         self._games = games = Adapter(map, 1, opponent=None, **options)

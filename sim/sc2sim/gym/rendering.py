@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from sc2sim.engine.state import Game, Ground, Status
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 
 LONGEST_SIDE = 512
 _GROUND, _HIGH, _BLOCKED = (52, 60, 70), (78, 88, 100), (16, 19, 25)
@@ -32,7 +33,7 @@ def render(game: Game) -> NDArray[np.uint8]:
         is_structure = kind.traits & Trait.structure
         half = zoom * (np.array([kind.width, kind.height]) / 2 if is_structure else kind.radius)
         shape: Any = draw.rectangle if is_structure else draw.ellipse
-        core = half * np.sqrt(max(unit.health, 0) / kind.health)
+        core = half * np.sqrt(max(unit.health, 0) / unit.health_max)
         shape([*(centre - core), *(centre + core)], fill=colour)
         shape(
             [*(centre - half), *(centre + half)],

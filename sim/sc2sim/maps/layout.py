@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2sim.engine.state import GRID, Box, Game, Ground
-from sc2sim.rules.kinds import Kind
-from sc2sim.rules.units import UNIT_TYPES
+from sc2sim.rules.abilities import meanings_on, usual_card
+from sc2sim.rules.kinds import Card, Kind
 
 Grid = NDArray[np.uint8]
 Region = tuple[float, float, float, float]  # Left, bottom, right, top.
+
+_USUAL_CARDS = np.array([meanings_on(usual_card(kind)) for kind in Kind])
 
 
 def flat_terrain() -> tuple[Grid, Grid]:
@@ -34,7 +36,7 @@ class Layout:
     fog: bool = False
     melee: bool = False
     terrain: Callable[[], tuple[Grid, Grid]] = flat_terrain
-    cards: Mapping[Kind, int] = field(default_factory=dict)  # Where they aren't the usual ones.
+    cards: Mapping[Kind, Card] = field(default_factory=dict)  # Where they aren't the usual ones.
 
     def lay_out(self, game: Game) -> None:
         setup, area = game.setup, game.setup.playable
@@ -46,8 +48,9 @@ class Layout:
         _fill(setup.buildable, (int(left), int(bottom), math.ceil(right), math.ceil(top)))
         setup.camera_x, setup.camera_y = self.camera
         setup.camera_locked, setup.fog, setup.melee = self.camera_locked, self.fog, self.melee
-        for kind in Kind:
-            setup.cards[kind] = self.cards.get(kind, UNIT_TYPES[kind].card)
+        setup.cards[:] = _USUAL_CARDS
+        for kind, card in self.cards.items():
+            setup.cards[kind] = meanings_on(card)
 
         ground, game.elevation[:] = self.terrain()
         inside = np.s_[area.bottom : area.top, area.left : area.right]

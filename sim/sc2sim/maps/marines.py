@@ -9,7 +9,7 @@ from sc2sim.jit import kernel
 from sc2sim.maps import outpost
 from sc2sim.maps.outpost import lay_minerals, settle
 from sc2sim.maps.scripting import AGENT
-from sc2sim.rules.kinds import Ability, Kind, card
+from sc2sim.rules.kinds import MAKE, Ability, Kind, card
 
 LAYOUT = replace(
     outpost.LAYOUT,
@@ -18,11 +18,11 @@ LAYOUT = replace(
             Ability.smart,
             Ability.gather,
             Ability.return_cargo,
-            Ability.build_supply_depot,
-            Ability.build_barracks,
+            MAKE + Kind.supply_depot,
+            MAKE + Kind.barracks,
         ),
-        Kind.command_center: card(Ability.smart, Ability.train_scv, Ability.rally_workers),
-        Kind.barracks: card(Ability.smart, Ability.train_marine),
+        Kind.command_center: card(Ability.smart, MAKE + Kind.scv, Ability.rally_workers),
+        Kind.barracks: card(Ability.smart, MAKE + Kind.marine),
         Kind.supply_depot: card(),
     },
 )
@@ -39,7 +39,7 @@ def start(game: Game) -> None:
                 game, unit, Ability.gather, first_field.tag, first_field.x, first_field.y, False
             )
         elif unit.kind == Kind.command_center:
-            set_rally(unit, first_field, first_field.x, first_field.y)
+            set_rally(unit.worker_rally, first_field, first_field.x, first_field.y)
 
 
 @kernel

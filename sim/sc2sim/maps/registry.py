@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 from sc2sim.engine.state import Game
 from sc2sim.jit import kernel
-from sc2sim.maps import beacon, marines, minerals_and_gas, scenario, shards, simple64
+from sc2sim.maps import beacon, marines, melee, minerals_and_gas, scenario, shards
 
 
 class Rules(IntEnum):
@@ -16,6 +16,7 @@ class Rules(IntEnum):
     CollectMineralsAndGas = auto()
     BuildMarines = auto()
     Simple64 = auto()
+    Flat64 = auto()
 
 
 LAYOUTS = {
@@ -23,7 +24,8 @@ LAYOUTS = {
     Rules.CollectMineralShards: shards.LAYOUT,
     Rules.CollectMineralsAndGas: minerals_and_gas.LAYOUT,
     Rules.BuildMarines: marines.LAYOUT,
-    Rules.Simple64: simple64.LAYOUT,
+    Rules.Simple64: melee.SIMPLE64,
+    Rules.Flat64: melee.FLAT64,
 }
 
 
@@ -41,8 +43,8 @@ def start(game: Game) -> None:
         minerals_and_gas.start(game)
     elif rules == Rules.BuildMarines:
         marines.start(game)
-    elif rules == Rules.Simple64:
-        simple64.start(game)
+    else:
+        melee.start(game, rules == Rules.Simple64)
 
 
 @kernel
@@ -59,5 +61,5 @@ def judge(game: Game) -> None:
         minerals_and_gas.judge(game)
     elif rules == Rules.BuildMarines:
         marines.judge(game)
-    elif rules == Rules.Simple64:
-        simple64.judge(game)
+    else:
+        melee.judge(game)

@@ -22,7 +22,8 @@ from sc2sim.maps.scripting import (
     random_point,
 )
 from sc2sim.rules.kinds import KIND_COUNT, Ability
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 
 _HUNTING_PERIOD = 8
 _MOST_POINTS = 2e9  # The protocol's score has 32 bits.
@@ -32,7 +33,7 @@ _MOST_POINTS = 2e9  # The protocol's score has 32 bits.
 def start(game: Game) -> None:
     script, agent = game.script, game.players[AGENT]
     script.next_wave = script.repeats = 0
-    script.unearned = 0
+    script.unearned, script.counted_at = 0, -1
     agent.minerals, agent.gas = script.minerals, script.gas
     _send_next_wave(game)
 
@@ -42,15 +43,15 @@ def judge(game: Game) -> None:
     script = game.script
     if script.next_wave < script.wave_count:
         delay = script.waves[script.next_wave].delay
-        if game.loop >= script.last_wave_at + delay if delay else _count(game, ENEMY) == 0:
+        if game.loop >= script.last_wave_at + delay if delay else game.players[ENEMY].units == 0:
             _send_next_wave(game)
     if script.has_hunters and game.loop % _HUNTING_PERIOD == 1:
         _hunt(game)
     points = _points(game)
     is_last_wave = script.next_wave == script.wave_count
-    if script.ends_without_agent and _count(game, AGENT) == 0:
+    if script.ends_without_agent and game.players[AGENT].units == 0:
         end(game, DEFEAT)
-    elif (script.ends_without_enemy and is_last_wave and _count(game, ENEMY) == 0) or (
+    elif (script.ends_without_enemy and is_last_wave and game.players[ENEMY].units == 0) or (
         0 < script.winning_score <= points + 0.5
     ):
         end(game, VICTORY)
@@ -62,27 +63,20 @@ def judge(game: Game) -> None:
 
 
 @kernel
-def _count(game: Game, owner: int) -> int:
-    owned, total = game.players[owner].owned, 0
-    for kind in range(KIND_COUNT):
-        total += owned[kind]
-    return total
-
-
-@kernel
 def _points(game: Game) -> float:
-    worth, agent, enemy = game.script.scoring, game.players[AGENT], game.players[ENEMY]
-    tally = agent.tally
-    points = worth.loop * game.loop + worth.damage * tally.damage_dealt - game.script.unearned
-    points += worth.minerals * tally.collected_minerals + worth.gas * tally.collected_gas
-    for kind in range(KIND_COUNT):
-        if enemy.lost[kind] | agent.lost[kind] | tally.made[kind]:
-            points += (
+    script, agent, enemy = game.script, game.players[AGENT], game.players[ENEMY]
+    worth, tally = script.scoring, agent.tally
+    if script.counted_at != game.census:
+        script.counted_at, script.points_for_units = game.census, 0.0
+        for kind in range(KIND_COUNT):
+            script.points_for_units += (
                 worth.kill[kind] * enemy.lost[kind]
                 + worth.lose[kind] * agent.lost[kind]
                 + worth.make[kind] * tally.made[kind]
             )
-    return points
+    points = worth.loop * game.loop - script.unearned + script.points_for_units
+    points += worth.damage * (tally.damage_dealt + tally.shield_damage_dealt)
+    return points + worth.minerals * tally.collected_minerals + worth.gas * tally.collected_gas
 
 
 @kernel
@@ -216,14 +210,16 @@ def _hunt(game: Game) -> None:
             prey = _nearest(game, 1 - unit.owner, unit.x, unit.y)
             if prey.tag and not unit.victim:
                 x, y = nearest_open(game, prey.x, prey.y)
-                add_order(game, unit, Ability.attack, 0, x, y, False)
+                is_armed = UNIT_TYPES[unit.kind].weapon.damage > 0
+                add_order(game, unit, Ability.attack if is_armed else Ability.move, 0, x, y, False)
 
 
 @kernel
 def _nearest(game: Game, owner: int, x: float, y: float) -> Unit:
+    """Of those on the ground."""
     best, least = game.units[0], FAR
     for unit in game.units[1 : game.slots]:
-        if is_own(unit, owner) and distance(unit, x, y) < least:
+        if is_own(unit, owner) and not has(unit, Trait.flies) and distance(unit, x, y) < least:
             best, least = unit, distance(unit, x, y)
     return best
 

@@ -28,6 +28,7 @@ _RAMP: Polygon = ((44.2, 64.4), (46.9, 61.7), (50.3, 65.1), (47.6, 67.8))
 _RAMP_TOP, _RAMP_FOOT = 109, 116  # As x + y.
 
 _LOW, _HIGH = 10, 12
+LOWLAND_ELEVATION = 127 + 8 * _LOW
 
 
 def _cells_in(polygon: Polygon) -> NDArray[np.bool_]:

@@ -18,29 +18,27 @@ from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.reading.mistakes import ValueAtError
 from sc2sim.reading.names import composed, fold, folder_name, match
 from sc2sim.reading.values import Count, Frozen, one_of
-from sc2sim.rules.kinds import Kind
+from sc2sim.rules.kinds import Ability, Kind
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES, kinds_with
 
 MOST_SQUADS, MOST_PLACES, MOST_WAVES, MOST_OBSTACLES = 64, 32, 16, 64
 MOST_UNITS = 400  # At the start, and in each wave.
 SMALLEST_SIDE, LARGEST_SIDE = 8, 48
 
-FIGHTERS = {
-    "Marine": Kind.marine,
-    "Marauder": Kind.marauder,
-    "Zergling": Kind.zergling,
-    "Baneling": Kind.baneling,
-    "Roach": Kind.roach,
-    "SCV": Kind.scv,
-}
-STRUCTURES = {
-    "CommandCenter": Kind.command_center,
-    "SupplyDepot": Kind.supply_depot,
-    "Barracks": Kind.barracks,
-}
+
+def _named(traits: int, but: int = 0) -> dict[str, Kind]:
+    owned = (kind for kind in kinds_with(traits) if UNIT_TYPES[kind].race)
+    return {kind.written: kind for kind in owned if not UNIT_TYPES[kind].traits & but}
+
+
+MOBILE = _named(Trait.walks | Trait.flies)
+HARVESTERS = {name for name, kind in MOBILE.items() if UNIT_TYPES[kind].card[Ability.gather]}
+#: The others need a geyser or a host, so only a player can build them.
+STRUCTURES = _named(Trait.structure, but=Trait.gas_mine | Trait.addon)
 NEUTRALS = {"MineralField": Kind.mineral_field, "VespeneGeyser": Kind.geyser, "Rocks": Kind.rocks}
-PLACEABLE = FIGHTERS | STRUCTURES | NEUTRALS
-#: The last two need a geyser or a Barracks, so only a player can build them.
-SCORABLE = FIGHTERS | STRUCTURES | {"Refinery": Kind.refinery, "TechLab": Kind.tech_lab}
+PLACEABLE = MOBILE | STRUCTURES | NEUTRALS
+SCORABLE = MOBILE | _named(Trait.structure)
 
 Formation = Literal["cluster", "column", "row", "scatter"]
 Behaviour = Literal["guard", "hold", "hunt", "patrol", "gather"]
@@ -181,12 +179,12 @@ class Squad(_Part):
             raise ValueError("away_from and away_by go together")
         if (self.behaviour == "patrol") != (self.to is not None):
             raise ValueError("'behaviour: patrol' and 'to' go together")
-        if self.unit not in FIGHTERS and self.count > 1 and self.formation == "cluster":
+        if self.unit not in MOBILE and self.count > 1 and self.formation == "cluster":
             raise ValueAtError("structures can't cluster; use row, column or scatter", "count")
-        if self.unit not in FIGHTERS and self.behaviour != "guard":
+        if self.unit not in MOBILE and self.behaviour != "guard":
             raise ValueAtError(f"a {self.unit} can't {self.behaviour}", "behaviour")
-        if self.behaviour == "gather" and self.unit != "SCV":
-            raise ValueAtError("only an SCV can gather", "behaviour")
+        if self.behaviour == "gather" and self.unit not in HARVESTERS:
+            raise ValueAtError("only a worker or a MULE can gather", "behaviour")
         return self
 
 
@@ -353,7 +351,7 @@ class Scenario(_Cast):
     @property
     def has_economy(self) -> bool:
         units = {squad.unit for cast in self.casts for squad in cast.agent}
-        return bool(units & {"SCV", *STRUCTURES})
+        return bool(units & {*HARVESTERS, *STRUCTURES})
 
     def place(self, name: str) -> str:
         """A name as `places` spells it."""

@@ -3,13 +3,12 @@
 from sc2sim.engine.commands import check_ability, command
 from sc2sim.engine.orders import set_order
 from sc2sim.engine.state import Game
-from sc2sim.engine.units import find, has
+from sc2sim.engine.units import find
 from sc2sim.jit import kernel
-from sc2sim.rules.kinds import Ability
+from sc2sim.rules.kinds import Ability, Kind
 from sc2sim.rules.messages import Refusal
-from sc2sim.rules.units import Trait
 from sc2sim.view.camera import Frame, has_pixel, move_camera, to_world
-from sc2sim.view.selection import available_abilities, list_selection, unit_at
+from sc2sim.view.selection import is_offered, list_selection, unit_at
 
 
 @kernel
@@ -18,7 +17,7 @@ def command_selection(
 ) -> int:
     """Returns a `Refusal`, as the next two do. The ability must be on the command card."""
     selection = game.crew[: list_selection(game, player, game.crew)]
-    if not available_abilities(game, player, selection) >> ability & 1:
+    if not is_offered(game, player, selection, ability):
         return check_ability(game, player, selection, ability) or Refusal.NotSupported
     if not game.dynamics.order_delay:
         return command(game, player, selection, ability, target, x, y, queued)
@@ -75,7 +74,7 @@ def toggle_auto_repair(game: Game, player: int) -> None:
     decided = turning_on = False
     for tag in game.crew[: list_selection(game, player, game.crew)]:
         unit = find(game, tag)
-        if unit.owner == player and has(unit, Trait.worker):
+        if unit.owner == player and unit.kind == Kind.scv:
             if not decided:
                 decided, turning_on = True, not unit.auto_repair
             unit.auto_repair = turning_on

@@ -11,12 +11,11 @@ from sc2sim.engine.units import is_idle_worker, is_own
 from sc2sim.jit import kernel
 from sc2sim.records import Array, Record
 from sc2sim.rules.abilities import ABILITIES, ABILITY_BY_ID, Aim
-from sc2sim.rules.kinds import KIND_COUNT, Ability
+from sc2sim.rules.kinds import ABILITY_COUNT, Ability, Kind
 from sc2sim.rules.messages import Refusal
-from sc2sim.rules.units import UNIT_TYPES, Trait
 from sc2sim.view import clicks, selection
 from sc2sim.view.camera import Viewport, has_pixel, minimap_frame, screen_frame
-from sc2sim.view.selection import available_abilities, list_selection, queue_length
+from sc2sim.view.selection import is_offered, leading_kind, list_selection, queue_length
 
 
 class Ui(IntEnum):
@@ -30,6 +29,7 @@ class Ui(IntEnum):
     select_unit = 5
     select_idle_worker = 6
     select_army = 7
+    select_larva = 9
     build_queue = 11
 
 
@@ -61,23 +61,18 @@ def _call_of(function: Function) -> Call | None:
 _OFFERED = [call for call in map(_call_of, FUNCTIONS) if call]
 #: The name of the function that uses an ability in a way, where there is one.
 FUNCTION_NAMES = {(call.ability, call.way): FUNCTIONS[call.function].name for call in _OFFERED}
-_ABILITY_CALLS = Call.table(dict(enumerate(_OFFERED)))
 _CALLS_BY_FUNCTION = Call.table({len(FUNCTIONS) - 1: Call()} | {c.function: c for c in _OFFERED})
+
+#: By ability and way: the function; `no_op` where there is none.
+_FUNCTIONS_OF = np.zeros((ABILITY_COUNT, len(Way)), np.int16)
+for _call in _OFFERED:
+    _FUNCTIONS_OF[_call.ability, _call.way - 1] = _call.function
 
 #: By function and column: how many values a choice argument has; 0 where it isn't one.
 _CHOICES = np.zeros((len(FUNCTIONS), len(Action)), np.int16)
 for _function in FUNCTIONS:
     for _argument in set(_function.arguments) & set(CHOICE_ARGUMENTS):
         _CHOICES[_function.id, columns_of(_argument)] = CHOICE_ARGUMENTS[_argument]
-
-
-@kernel
-def army_count(game: Game, player: int) -> int:
-    count = 0
-    for kind in range(KIND_COUNT):
-        if UNIT_TYPES[kind].traits & Trait.army:
-            count += game.players[player].owned[kind]
-    return count
 
 
 @kernel
@@ -96,11 +91,13 @@ def fill_available(
     available[: Ui.select_control_group + 1] = True
     available[Ui.select_unit] = len(selected) > 1
     available[Ui.select_idle_worker] = idle_worker_count(game, player) > 0
-    available[Ui.select_army] = army_count(game, player) > 0
+    available[Ui.select_army] = game.players[player].army_count > 0
     available[Ui.build_queue] = queue_length(game, player, selected) > 0
-    abilities = available_abilities(game, player, selected)
-    for call in _ABILITY_CALLS:
-        available[call.function] = abilities >> call.ability & 1
+    available[Ui.select_larva] = game.players[player].owned[Kind.larva] > 0
+    for ability, meaning in enumerate(game.setup.cards[leading_kind(game, selected)]):
+        if meaning and is_offered(game, player, selected, ability):
+            for function in _FUNCTIONS_OF[ability]:
+                available[function] = True
 
 
 @kernel
@@ -133,7 +130,7 @@ def _use_ability(game: Game, player: int, viewport: Viewport, action: NDArray[np
         x, y = action[Action.minimap_x], action[Action.minimap_y]
         return clicks.command_on_minimap(game, player, minimap, call.ability, x, y, queued)
     selected = game.crew[: list_selection(game, player, game.crew)]
-    if not available_abilities(game, player, selected) >> Ability.repair & 1:
+    if not is_offered(game, player, selected, Ability.repair):
         return Refusal.NotSupported
     clicks.toggle_auto_repair(game, player)
     return Refusal.Success
@@ -161,7 +158,9 @@ def _use_interface(game: Game, player: int, viewport: Viewport, action: NDArray[
         selection.select_in_panel(game, player, act, index)
     elif function == Ui.select_idle_worker:
         selection.select_idle_worker(game, player, action[Action.select_worker])
-    elif function == Ui.select_army and army_count(game, player):
+    elif function == Ui.select_army and game.players[player].army_count:
         selection.select_army(game, player, adding)
+    elif function == Ui.select_larva and game.players[player].owned[Kind.larva]:
+        selection.select_larvae(game, player)
     elif function == Ui.build_queue:
         selection.cancel_in_panel(game, player, action[Action.build_queue_id])

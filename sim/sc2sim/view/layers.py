@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2sim.engine.orders import product_of
+from sc2sim.engine.spells import MOST_ENERGY
 from sc2sim.engine.state import MAX_PLAYABLE, Game, Ground, Unit
 from sc2sim.engine.units import is_known, is_mobile, is_own, type_of
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import UNIT_TYPES
 from sc2sim.view.camera import Frame, has_pixel, is_in_stamp, stamp_of, to_pixels
 from sc2sim.view.sightings import (
@@ -18,9 +20,9 @@ from sc2sim.view.sightings import (
     Sighting,
     alliance_of,
     depth_of,
-    health_ratio,
     is_selected,
     player_id_of,
+    ratio,
 )
 
 Image = NDArray[np.int16]
@@ -32,7 +34,9 @@ class Layer(IntEnum):
     height_map = auto()
     pathable = auto()
     buildable = auto()
+    creep = auto()
     visibility_map = auto()
+    power = auto()
     camera = auto()
     player_id = auto()
     player_relative = auto()
@@ -40,6 +44,11 @@ class Layer(IntEnum):
     unit_type = auto()
     unit_hit_points = auto()
     unit_hit_points_ratio = auto()
+    unit_shields = auto()
+    unit_shields_ratio = auto()
+    unit_energy = auto()
+    unit_energy_ratio = auto()
+    buff_duration = auto()
     active = auto()
     build_progress = auto()
     buffs = auto()
@@ -58,13 +67,14 @@ def _by_name(drawn: str, blank: str) -> dict[str, Layer]:
 SCREEN_LAYERS = _by_name(
     drawn="height_map visibility_map player_id player_relative unit_type selected unit_hit_points "
     "unit_hit_points_ratio unit_density unit_density_aa active build_progress pathable buildable "
-    "buffs placeholder",
-    blank="creep power unit_energy unit_energy_ratio unit_shields unit_shields_ratio effects "
-    "hallucinations cloaked blip buff_duration",
+    "buffs placeholder creep power unit_energy unit_energy_ratio unit_shields unit_shields_ratio "
+    "buff_duration",
+    blank="effects hallucinations cloaked blip",
 )
 MINIMAP_LAYERS = _by_name(
-    drawn="height_map visibility_map camera player_id player_relative selected pathable buildable",
-    blank="creep unit_type alerts",
+    drawn="height_map visibility_map camera player_id player_relative selected pathable buildable "
+    "creep",
+    blank="unit_type alerts",
 )
 
 _SAMPLES = 4  # A side, in each pixel of unit_density_aa.
@@ -81,8 +91,11 @@ def draw_screen(
     _clear(image)
     if layer == Layer.placeholder:
         _draw_placeholders(game, player, screen, image)
-    if layer == Layer.placeholder or layer == Layer.blank:
+    elif layer == Layer.power:
+        _draw_power(game, player, screen, image)
+    if layer in (Layer.placeholder, Layer.power, Layer.blank):
         return
+    is_marked = False
     for depth in range(DEPTHS):
         for unit in sightings:
             if not unit.is_on_screen or depth_of(unit.kind) != depth:
@@ -91,7 +104,9 @@ def draw_screen(
                 _add_coverage(screen, unit, image)
             else:
                 value, adding = _value_of(unit, layer), layer == Layer.unit_density
-                _stamp(screen, unit.x, unit.y, unit.radius, value, adding, image)
+                if value or is_marked:  # Until then, 0 would cover only 0.
+                    is_marked = True
+                    _stamp(screen, unit.x, unit.y, unit.radius, value, adding, image)
 
 
 @kernel
@@ -135,6 +150,14 @@ def _draw_placeholders(game: Game, player: int, screen: Frame, image: Image) -> 
 
 
 @kernel
+def _draw_power(game: Game, player: int, screen: Frame, image: Image) -> None:
+    if game.players[player].owned[Kind.pylon]:
+        for unit in game.units[1 : game.slots]:
+            if is_own(unit, player) and unit.kind == Kind.pylon and unit.progress == 1:
+                _stamp(screen, unit.x, unit.y, type_of(unit).power_radius, 1, False, image)
+
+
+@kernel
 def _clear(image: Image) -> None:
     for index in range(image.size):
         image.flat[index] = 0
@@ -153,7 +176,17 @@ def _value_of(unit: Sighting, layer: int) -> int:
     if layer == Layer.unit_hit_points:
         return int(unit.health)
     if layer == Layer.unit_hit_points_ratio:
-        return health_ratio(unit)
+        return ratio(unit.health, unit.health_max)
+    if layer == Layer.unit_shields:
+        return int(unit.shield)
+    if layer == Layer.unit_shields_ratio:
+        return ratio(unit.shield, UNIT_TYPES[unit.kind].shield)
+    if layer == Layer.unit_energy:
+        return int(unit.energy)
+    if layer == Layer.unit_energy_ratio:
+        return ratio(unit.energy, MOST_ENERGY)
+    if layer == Layer.buff_duration:
+        return ratio(unit.time_left, unit.time_in_all)
     if layer == Layer.buffs:
         return unit.buff
     if layer == Layer.active:
@@ -211,9 +244,9 @@ def _draw_camera(minimap: Frame, screen: Frame, image: Image) -> None:
 @kernel
 def _draw_ground(game: Game, player: int, frame: Frame, layer: int, image: Image) -> None:
     """Shows at each pixel the cell under its centre. Beyond the map, or its fog, there is 0."""
-    area = game.setup.revealed
     left, bottom, right, top = 0, 0, game.setup.width, game.setup.height
-    if layer == Layer.visibility_map:
+    if layer >= Layer.creep:
+        area = game.setup.playable if layer == Layer.creep else game.setup.revealed
         left, bottom, right, top = area.left, area.bottom, area.right, area.top
     first_x, first_y = to_pixels(frame, float(left), float(top))
     end_x, end_y = to_pixels(frame, float(right), float(bottom))
@@ -224,7 +257,9 @@ def _draw_ground(game: Game, player: int, frame: Frame, layer: int, image: Image
     for row in _pixels_between(first_y, end_y, frame.height):
         y = min(max(int(frame.top - (row + 0.5) * pitch), bottom), top - 1)
         line = image[row][columns.start : max(columns.stop, 0)]
-        if y == previous_y:
+        if layer == Layer.creep:
+            _draw_creep(game.players[player].creep[y], first_x - left, pitch, line)
+        elif y == previous_y:
             above = image[row - 1][columns.start :]
             for column in range(len(line)):
                 line[column] = above[column]
@@ -235,6 +270,13 @@ def _draw_ground(game: Game, player: int, frame: Frame, layer: int, image: Image
                 x = min(int(first_x + column * pitch), right - 1)
                 line[column] = _terrain_value(game, layer, x, y)
         previous_y = y
+
+
+@kernel
+def _draw_creep(cells: int, first_bit: float, pitch: float, line: Image) -> None:
+    if cells:
+        for column in range(len(line)):
+            line[column] = cells >> min(int(first_bit + column * pitch), MAX_PLAYABLE - 1) & 1
 
 
 @kernel

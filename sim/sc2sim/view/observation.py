@@ -13,13 +13,13 @@ from sc2sim.interface import Panel, Player, Score
 from sc2sim.interface import Unit as Column
 from sc2sim.jit import kernel
 from sc2sim.records import Array
-from sc2sim.rules.abilities import ABILITIES
+from sc2sim.rules.abilities import RAW_FUNCTIONS
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import UNIT_TYPES
 from sc2sim.view.camera import Viewport
-from sc2sim.view.functions import army_count, idle_worker_count
+from sc2sim.view.functions import idle_worker_count
 from sc2sim.view.selection import CONTROL_GROUPS, queue_length
-from sc2sim.view.sightings import Sighting, health_ratio
+from sc2sim.view.sightings import Sighting, ratio
 
 Row = NDArray[np.int32]
 
@@ -29,20 +29,11 @@ def fill_player(game: Game, player: int, row: Row) -> None:
     me = game.players[player]
     row[Player.player_id] = player + 1
     row[Player.minerals], row[Player.vespene] = me.minerals, me.gas
-    row[Player.food_used], row[Player.food_cap] = me.supply_used, supply_cap(me)
-    row[Player.food_workers] = me.owned[Kind.scv]
-    row[Player.food_army] = me.supply_used - me.owned[Kind.scv] - _workers_in_training(game, player)
+    row[Player.food_used], row[Player.food_cap] = int(me.supply_used), supply_cap(me)
+    row[Player.food_workers] = me.workers
+    row[Player.food_army] = int(me.supply_used) - me.workers - me.workers_in_training
     row[Player.idle_worker_count] = idle_worker_count(game, player)
-    row[Player.army_count] = army_count(game, player)
-
-
-@kernel
-def _workers_in_training(game: Game, player: int) -> int:
-    count = 0
-    if game.players[player].owned[Kind.command_center]:
-        for unit in game.units[1 : game.slots]:
-            count += unit.kind == Kind.command_center and unit.owner == player and unit.work > 0
-    return count
+    row[Player.army_count], row[Player.larva_count] = me.army_count, me.owned[Kind.larva]
 
 
 @kernel
@@ -101,16 +92,17 @@ def fill_feature_unit(
     row[Column.y] = math.floor(down * y_scale + viewport.screen_height / 2)
     row[Column.radius] = int(unit.radius * x_scale)
     row[Column.health] = int(unit.health)
-    row[Column.health_ratio] = health_ratio(unit)
+    row[Column.health_ratio] = ratio(unit.health, unit.health_max)
     row[Column.build_progress] = int(np.float64(unit.build_progress) * 100)
     row[Column.display_type] = unit.display
     row[Column.is_selected] = unit.is_selected
     row[Column.weapon_cooldown] = int(unit.weapon_cooldown)
     row[Column.order_length] = unit.order_count
-    row[Column.order_id_0] = ABILITIES[unit.order_ability].raw_function
+    row[Column.order_id_0] = RAW_FUNCTIONS[unit.kind, unit.order_ability]
     row[Column.order_progress_0] = int(np.float64(unit.order_progress) * 100)
     row[Column.assigned_harvesters] = unit.assigned_harvesters
     row[Column.ideal_harvesters] = unit.ideal_harvesters
     row[Column.mineral_contents] = unit.mineral_contents
     row[Column.vespene_contents] = unit.vespene_contents
-    row[Column.addon_unit_type] = UNIT_TYPES[Kind.tech_lab].type_id if unit.addon_tag else 0
+    row[Column.addon_unit_type] = type_of(find(game, unit.addon_tag)).type_id
+    row[Column.shield], row[Column.energy] = int(unit.shield), int(unit.energy)

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sc2sim.engine.cards import is_training, ready_abilities, within_means
+from sc2sim.engine.cards import check_price, check_requirement, check_unit, is_producing
 from sc2sim.engine.orders import drop_order
 from sc2sim.engine.state import Game, Unit
 from sc2sim.engine.units import (
@@ -21,7 +21,8 @@ from sc2sim.engine.units import (
 )
 from sc2sim.jit import kernel
 from sc2sim.records import Array
-from sc2sim.rules.units import Trait
+from sc2sim.rules.kinds import Kind
+from sc2sim.rules.unit_type import Trait
 from sc2sim.view.camera import Frame, is_in_stamp, move_camera, shows, stamp_of, to_world
 from sc2sim.view.sightings import depth_of, is_selected
 
@@ -75,22 +76,29 @@ def list_selection(game: Game, player: int, tags: Array[int]) -> int:
 
 
 @kernel
-def available_abilities(game: Game, player: int, selection: Array[int]) -> int:
-    """The command card, as a set of abilities: that of the panel's first type of unit."""
-    abilities = 0
+def is_offered(game: Game, player: int, selection: Array[int], ability: int) -> bool:
+    """Whether an ability is on the command card, which is that of the panel's first type."""
+    if check_requirement(game, player, ability) or check_price(game, player, ability):
+        return False
     for tag in selection:
         unit = game.units[slot_of(tag)]
         if unit.owner != player or unit.kind != game.units[slot_of(selection[0])].kind:
             break
-        abilities |= ready_abilities(game, unit)
-    return abilities and abilities & within_means(game, player)
+        if not check_unit(game, unit, ability):
+            return True
+    return False
+
+
+@kernel
+def leading_kind(game: Game, selection: Array[int]) -> int:
+    return game.units[slot_of(selection[0])].kind if len(selection) else 0
 
 
 @kernel
 def queue_length(game: Game, player: int, selection: Array[int]) -> int:
-    """Of the production panel, which a lone selected structure shows while it trains."""
+    """Of the production panel, which a lone selected unit shows while it produces."""
     unit = find(game, selection[0] if len(selection) == 1 else 0)
-    return unit.order_count if unit.owner == player and is_training(unit) else 0
+    return unit.order_count if unit.owner == player and is_producing(unit) else 0
 
 
 @kernel
@@ -155,7 +163,7 @@ def select_point(game: Game, player: int, screen: Frame, act: int, column: int, 
 def select_rect(
     game: Game, player: int, screen: Frame, adding: bool, x0: int, y0: int, x1: int, y1: int
 ) -> None:
-    """Takes the player's mobile units in the box, or else their structures, or else one other."""
+    """Takes the player's mobile units in the box, or else brood, structures, or one other unit."""
     left, top = to_world(screen, min(x0, x1), min(y0, y1))
     right, bottom = to_world(screen, max(x0, x1), max(y0, y1))
     count, best_rank = 0, 0
@@ -164,7 +172,8 @@ def select_rect(
             continue
         x, y = clamp(unit.x, left, right), clamp(unit.y, bottom, top)
         if distance(unit, x, y) <= max(type_of(unit).radius, 0.75 / screen.scale):
-            rank = (3 if is_mobile(unit) else 2) if unit.owner == player else int(not adding)
+            own_rank = 4 if is_mobile(unit) else 3 if has(unit, Trait.brood) else 2
+            rank = own_rank if unit.owner == player else int(not adding)
             if rank > best_rank:
                 count, best_rank = 0, rank
             if rank == best_rank and rank > 0 and (unit.owner == player or count == 0):
@@ -182,6 +191,12 @@ def select_army(game: Game, player: int, adding: bool) -> None:
     for unit in game.units[1 : game.slots]:
         if is_own(unit, player) and has(unit, Trait.army):
             _mark(unit, player, True)
+
+
+@kernel
+def select_larvae(game: Game, player: int) -> None:
+    for unit in game.units[1 : game.slots]:
+        _mark(unit, player, is_own(unit, player) and unit.kind == Kind.larva)
 
 
 @kernel

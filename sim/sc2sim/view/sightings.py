@@ -5,19 +5,25 @@ from enum import IntEnum
 import numpy as np
 
 from sc2sim.engine.harvest import deposit_of, harvesters_of
-from sc2sim.engine.orders import product_of
+from sc2sim.engine.orders import progress_of
 from sc2sim.engine.state import NEUTRAL, Game, Unit
-from sc2sim.engine.units import find, has, is_known, is_seen, type_of
+from sc2sim.engine.units import addon_of, has, is_known, is_seen, type_of
 from sc2sim.interface import Alliance
 from sc2sim.jit import kernel
 from sc2sim.records import Array, Float32, Record
-from sc2sim.rules.kinds import Ability, Kind
-from sc2sim.rules.units import UNIT_TYPES, Trait
+from sc2sim.rules.kinds import Ability, Buff
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 from sc2sim.view.camera import Frame, shows
 
 NEUTRAL_PLAYER_ID = 16
 DEPTHS = 3
-CARRYING_MINERALS, CARRYING_GAS = 271, 273
+
+#: By race.
+_CARRYING_GAS = np.array([
+    Buff.none, Buff.CarryHarvestableVespeneGeyserGas, Buff.CarryHarvestableVespeneGeyserGasZerg,
+    Buff.CarryHarvestableVespeneGeyserGasProtoss,
+])  # fmt: skip
 
 
 class Display(IntEnum):
@@ -44,10 +50,15 @@ class Sighting(Record):
     # Not of snapshots.
     health: Float32
     health_max: Float32
+    shield: Float32
+    energy: Float32
+    is_powered: bool
     mineral_contents: int
     vespene_contents: int
     addon_tag: int
-    buff: int  # The protocol's id. Only a worker's load is one.
+    buff: int
+    time_left: int  # Of its buff or of its life, as is the next.
+    time_in_all: int
 
     # Of the player's own units only.
     weapon_cooldown: Float32
@@ -76,9 +87,9 @@ def player_id_of(unit: Unit) -> int:
 @kernel
 def depth_of(kind: int) -> int:
     """Where units overlap, the one with the higher number is drawn and clicked."""
-    if UNIT_TYPES[kind].speed:
-        return 2
-    return 1 if UNIT_TYPES[kind].made_by else 0
+    if not UNIT_TYPES[kind].race:
+        return 0
+    return 1 if UNIT_TYPES[kind].traits & Trait.structure else 2
 
 
 @kernel
@@ -87,9 +98,9 @@ def is_selected(unit: Unit, player: int) -> bool:
 
 
 @kernel
-def health_ratio(unit: Sighting) -> int:
+def ratio(value: float, most: float) -> int:
     """Out of 255."""
-    return int(np.float64(unit.health) / unit.health_max * 255) if unit.health_max else 0
+    return int(value / most * 255) if most else 0
 
 
 @kernel
@@ -123,15 +134,20 @@ def _describe(game: Game, player: int, unit: Unit, sighting: Sighting) -> None:
         return
     sighting.display, sighting.build_progress = Display.visible, unit.progress
     sighting.is_selected = is_selected(unit, player)
-    sighting.health, sighting.health_max = unit.health, type_of(unit).health
+    sighting.health, sighting.health_max = unit.health, unit.health_max
+    sighting.shield, sighting.energy, sighting.buff = unit.shield, unit.energy, unit.buff
+    if unit.expires_at:
+        sighting.time_left, sighting.time_in_all = unit.expires_at - game.loop, unit.duration
     if unit.cargo:
-        sighting.buff = CARRYING_GAS if unit.cargo_is_gas else CARRYING_MINERALS
+        gas = _CARRYING_GAS[type_of(unit).race]
+        sighting.buff = gas if unit.cargo_is_gas else Buff.CarryMineralFieldMinerals
     elif has(unit, Trait.minerals):
         sighting.mineral_contents = unit.contents
-    elif unit.kind == Kind.barracks:
-        sighting.addon_tag = unit.partner if is_seen(find(game, unit.partner), player) else 0
-    else:
+    elif has(unit, Trait.structure):
+        addon = addon_of(game, unit)
+        sighting.addon_tag = addon.tag if is_seen(addon, player) else 0
         sighting.vespene_contents = deposit_of(game, unit).contents
+        sighting.is_powered = has(unit, Trait.needs_power) and not unit.unpowered
     if unit.owner == player:
         _describe_own(game, unit, sighting)
 
@@ -145,7 +161,6 @@ def _describe_own(game: Game, unit: Unit, sighting: Sighting) -> None:
     sighting.is_active = sighting.order_count > 0
     if unit.order_count:
         sighting.order_ability = unit.orders[0].ability
-        if has(unit, Trait.structure):
-            sighting.order_progress = unit.work / UNIT_TYPES[product_of(unit.orders[0])].build_time
-    if unit.progress == 1 and (unit.kind == Kind.command_center or unit.kind == Kind.refinery):
+        sighting.order_progress = progress_of(unit.orders[0])
+    if unit.progress == 1 and has(unit, Trait.town_hall | Trait.gas_mine):
         sighting.assigned_harvesters, sighting.ideal_harvesters = harvesters_of(game, unit)
