@@ -1,14 +1,15 @@
-"""The names of the scripted teachers: `scripted`, and on Simple64 also `scripted:OPENING`."""
+"""The names of the scripted teachers: `scripted`, and on a melee map also `scripted:OPENING`."""
 
 from typing import NamedTuple
 
+from sc2sim.catalog import MAPS
 from sc2sim.reading.names import fold, match
 
 SCRIPTED = "scripted"
 
 
 class Opening(NamedTuple):
-    """What a player of Simple64 builds on its one base, and when it attacks."""
+    """What a Terran builds on its one base, and when it attacks."""
 
     workers: int
     barracks: int
@@ -42,11 +43,13 @@ def script_named(typed: str) -> str:
     return f"{SCRIPTED}:{match(opening, OPENINGS, 'opening')}" if colon else SCRIPTED
 
 
-def opening_of(script: str, map: str) -> Opening:
-    """Raises ValueError for an unknown one, or a map that has none."""
+def opening_of(script: str, map: str, race: str = "terran") -> Opening:
+    """Raises ValueError for an unknown one, or a map or a race that has none."""
     _, _, opening = script_named(script).partition(":")
-    if opening and map != "Simple64":
+    if opening and not (map in MAPS and MAPS[map].players == 2):
         raise ValueError(
-            f"only Simple64's teacher has openings, so on {map[:80]} write {SCRIPTED!r}"
+            f"only the melee maps' teacher has openings, so on {map[:80]} write {SCRIPTED!r}"
         )
+    if opening and race != "terran":
+        raise ValueError(f"only Terran has openings, so for the race {race} write {SCRIPTED!r}")
     return OPENINGS[opening] if opening else FIRST_OPENING

@@ -3,6 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sc2sim.rules.kinds import Kind
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import KIND_BY_TYPE_ID, KIND_OF_TYPE, UNIT_TYPES
+
 # A kind's position is its input column, so checkpoints depend on this order.
 _TYPE_IDS = {
     "unknown": (),
@@ -28,20 +32,8 @@ _TYPE_IDS = {
 KINDS = tuple(_TYPE_IDS)
 UNKNOWN = KINDS.index("unknown")
 
-_HALF_SIDES = {
-    "CommandCenter": (2.5, 2.5),
-    "SupplyDepot": (1, 1),
-    "Barracks": (1.5, 1.5),
-    "TechLab": (1, 1),
-    "Refinery": (1.5, 1.5),
-    "MineralField": (1, 0.5),
-    "VespeneGeyser": (1.5, 1.5),
-}
-#: [kind, (x, y)]: half the sides of the ground that it blocks. A unit that steps aside has none.
-FOOTPRINTS = np.array([_HALF_SIDES.get(kind, (0, 0)) for kind in KINDS], np.float32)
-
 #: More than the game's highest id. The last stays unknown, and stands for any id out of range.
-TYPES = 2048
+TYPES = len(KIND_OF_TYPE)
 
 # pysc2's `feature_units` has no such column, but a unit changes its type when it takes off.
 _FLYING = {
@@ -54,6 +46,28 @@ FLIES = np.isin(np.arange(TYPES), np.concatenate(list(_FLYING.values())))
 KIND_BY_TYPE = np.full(TYPES, UNKNOWN, np.int8)
 for _kind, _ids in enumerate(_TYPE_IDS.values()):
     KIND_BY_TYPE[list(_ids)] = _kind
+
+# What does the same job in another race, and is counted as that kind.
+_PEERS = {
+    "CommandCenter": (Kind.orbital_command, Kind.nexus, Kind.hatchery),
+    "SupplyDepot": (Kind.pylon, Kind.overlord),
+    "Barracks": (Kind.gateway, Kind.spawning_pool),
+    "TechLab": (Kind.cybernetics_core, Kind.roach_warren),
+    "Refinery": (Kind.assimilator, Kind.extractor),
+    "SCV": (Kind.probe, Kind.drone),
+    "Marine": (Kind.zealot, Kind.roach),
+    "Marauder": (Kind.stalker, Kind.queen),
+}
+ROLE_BY_TYPE = KIND_BY_TYPE.copy()
+for _role, _kinds in _PEERS.items():
+    ROLE_BY_TYPE[[UNIT_TYPES[kind].type_id for kind in _kinds]] = KINDS.index(_role)
+
+#: [type, (x, y)]: half the sides of the ground that it blocks. A unit that steps aside has none.
+FOOTPRINTS = np.zeros((TYPES, 2), np.float32)
+for _id, _row in ((id, UNIT_TYPES[kind]) for id, kind in KIND_BY_TYPE_ID.items()):
+    if not _row.traits & Trait.walkable:
+        _forms = _TYPE_IDS[KINDS[KIND_BY_TYPE[_id]]]
+        FOOTPRINTS[[_id, *_forms]] = _row.width / 2, _row.height / 2
 
 
 def kinds_of(unit_types: NDArray[np.integer]) -> NDArray[np.int8]:

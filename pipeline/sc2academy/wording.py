@@ -1,6 +1,7 @@
 """Figures and events, as the commands put them."""
 
 import re
+from typing import Protocol
 
 from sc2agent.checkpoints import Checkpoint, Score, Transfer
 from sc2agent.checkpoints.manifest import StoredGame
@@ -65,7 +66,7 @@ def score(
     spread = f"(std {number(value.std)}, min {value.min:g}, max {value.max:g})"
     result = f"mean {estimate(value.mean, value.error)} {spread}"
     if value.win_rate is not None:
-        opponent = value.opponent or played.opponent
+        opponent = (value.opponent or played.opponent) + races(played)
         result += f", {wins(value.win_rate, value.win_rate_error)} against {opponent}"
     parts = [
         f"{result} over {counted(value.episodes, 'episode')}",
@@ -74,6 +75,20 @@ def score(
         held_to(functions) if functions else None,
     ]
     return ", ".join(filter(None, parts))
+
+
+class HasRaces(Protocol):
+    @property
+    def race(self) -> str | None: ...
+    @property
+    def opponent_race(self) -> str | None: ...
+
+
+def races(played: HasRaces) -> str:
+    """To follow an opponent's name. Terran against Terran goes without saying."""
+    if played.race == played.opponent_race == "terran":
+        return ""
+    return f" ({played.race} vs {played.opponent_race})"
 
 
 def best(
@@ -118,9 +133,8 @@ def episode(
     score: int, outcome: int, played: GameSpec, version: str | None, opponent: str | None = None
 ) -> str:
     result = {1: "won", 0: "tied", -1: "lost"}[outcome]
-    against = (
-        f", {result} against {opponent or played.opponent}" if played.map_info.players > 1 else ""
-    )
+    opponent = (opponent or played.opponent) + races(played)
+    against = f", {result} against {opponent}" if played.map_info.players > 1 else ""
     return f"score {score:,}{against}, {game_name(played.game, version)}"
 
 

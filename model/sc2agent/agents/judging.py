@@ -79,7 +79,13 @@ def setup_for(
         "step_mul": step_mul or agent.step_mul,
         "network": agent.network,
         **keys,
+        "race": keys.get("race") or agent.race,
     }
+    if opponent and opponent not in BOT_LEVELS:
+        own = find_agent(opponent, map=given["map"]).race
+        if own and keys.get("opponent_race") not in (None, own):
+            raise BadInputError(f"As an opponent, {opponent} plays its own race, which is {own}.")
+        given["opponent_race"] = own or keys.get("opponent_race")
     stage = with_defaults(
         {"name": "eval", "steps": 1, "reward": "score"}
         | {key: value for key, value in given.items() if value is not None}
@@ -119,6 +125,7 @@ def evaluate_agent(
     episodes: int = 100,
     seed: int = 0,
     opponent: str | PathLike[str] | None = None,
+    race: str | None = None,
     opponent_race: str | None = None,
     step_mul: int | None = None,
     seen_functions: bool = False,
@@ -140,7 +147,14 @@ def evaluate_agent(
     if replays:
         open_storage(replays)
     stage = setup_for(
-        found, map, game, opponent, step_mul, opponent_race=opponent_race, replays=replays
+        found,
+        map,
+        game,
+        opponent,
+        step_mul,
+        race=race,
+        opponent_race=opponent_race,
+        replays=replays,
     )
     spec = stage.part(GameSpec)
 

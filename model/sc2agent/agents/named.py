@@ -37,6 +37,7 @@ class NamedAgent:
     game_version: str | None = None  # Of the StarCraft II on which it was last scored.
     taught_on: tuple[str, ...] | None = ()  # As in a manifest.
     trained_on: StoredGame | None = None
+    race: str | None = None  # The one that it is for, if it isn't for any.
 
 
 def is_code(agent: str) -> bool:
@@ -73,7 +74,8 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
         if word == "random":
             return NamedAgent(RandomAgent)
         try:
-            return NamedAgent(partial(_build_teacher, map, opening_of(name, map)))
+            build = partial(_build_teacher, map, opening_of(name, map))
+            return NamedAgent(build, race="terran" if ":" in name else None)
         except ValueError as error:
             raise BadInputError(str(error)) from None
     if mixture := Mixture.find(open_storage(location_of(name))):
@@ -92,6 +94,7 @@ def find_agent(name: str, seen_functions: bool = False, map: str = "") -> NamedA
         manifest.score.game_version if manifest.score else None,
         taught_on(drawn[0][0]),
         manifest.game,
+        manifest.game.race,
     )
 
 

@@ -1,5 +1,7 @@
 """Games whose second seat goes, episode by episode, to a bot or to a frozen agent."""
 
+from functools import cache, partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,7 +33,10 @@ def open_against(
 
 
 class SelfPlayGames:
-    """`Games` from the first seat. Its `set_opponent` takes an AGENT as well as a level."""
+    """`Games` from the first seat. Its `set_opponent` takes an AGENT as well as a level.
+
+    An agent that is for one race plays that, and any other opponent the `opponent_race`.
+    """
 
     def __init__(
         self,
@@ -46,8 +51,10 @@ class SelfPlayGames:
         self._opponents: dict[str, Agent] = {}
         self._next, self._facing = opponent, np.full(count, opponent, object)
         self._keep_opponents()
+        self._race_of = cache(partial(_race_of, spec))
+        first = spec.model_copy(update={"opponent_race": self._race_of(opponent)})
         self._games = open_two_player_games(
-            spec, interface, count, seed, _level_of(opponent), options
+            first, interface, count, seed, _level_of(opponent), options
         )
 
     @property
@@ -85,7 +92,7 @@ class SelfPlayGames:
 
     def set_opponent(self, opponent: str) -> None:
         self._next = opponent
-        self._games.set_opponent(_level_of(opponent))
+        self._games.set_opponent(_level_of(opponent), self._race_of(opponent))
 
     def set_aside(self) -> NDArray[np.bool_]:
         return self._games.set_aside()
@@ -108,6 +115,11 @@ class SelfPlayGames:
 
 def _build(agent: str, spec: GameSpec, interface: Interface, count: int, seed: int) -> Agent:
     return find_agent(agent, map=spec.map).build(count, seed, interface)
+
+
+def _race_of(spec: GameSpec, opponent: str) -> str:
+    own = None if _level_of(opponent) else find_agent(opponent, map=spec.map).race
+    return own or spec.opponent_race
 
 
 def _level_of(opponent: str) -> str | None:

@@ -133,6 +133,8 @@ class StoredGame(StoredKeys):
     game: str = "sim"
     step_mul: int = Field(8, ge=1)
     opponent: str = "very_easy"
+    race: str = "terran"
+    opponent_race: str = "terran"
 
 
 class StoredNetwork(StoredKeys):

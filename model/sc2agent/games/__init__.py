@@ -31,11 +31,6 @@ def check_game(spec: GameSpec) -> None:
 
 
 def _check_simulated_opponent(spec: GameSpec) -> None:
-    if spec.opponent_race not in ("terran", "random"):
-        raise BadInputError(
-            f"The simulator has only Terran, so opponent_race can't be {spec.opponent_race}. "
-            "Use terran, or random, which is Terran there."
-        )
     league_bots = spec.league_bots if isinstance(spec, StageSettings) and spec.league else ()
     for level in (spec.opponent, *spec.ladder, *league_bots):
         if level not in LEVELS:
@@ -63,7 +58,10 @@ def open_two_player_games(
     level: str | None,
     options: SimOptions = NOMINAL,
 ) -> TwoPlayerGames:
-    """The same on a two-player map, against this bot or, with None, an agent."""
+    """The same on a two-player map, against this bot or, with None, an agent.
+
+    Either has the `opponent_race`, until `set_opponent` gives another.
+    """
     if spec.game == "starcraft":
         spec = spec.model_copy(update={"opponent": level or spec.opponent})
         return StarcraftGames(spec, interface, count, seed, against_agent=level is None)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sc2agent.settings.population import COUNTED_UNITS, FIRST_ATTACK
-from sc2agent.unit_kinds import KINDS, kinds_of
+from sc2agent.unit_kinds import KINDS, ROLE_BY_TYPE, type_rows
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.interface import Alliance, Interface, Observation, Player, Unit
 
@@ -22,7 +22,9 @@ def head_counts(observation: Observation) -> NDArray[np.int64]:
     is_ours = (units[..., Unit.alliance] == Alliance.self) & (
         units[..., Unit.build_progress] == 100
     )
-    counts = (is_ours[..., None] & (kinds_of(units[..., Unit.unit_type, None]) == _KINDS)).sum(1)
+    counts = (
+        is_ours[..., None] & (ROLE_BY_TYPE[type_rows(units[..., Unit.unit_type, None])] == _KINDS)
+    ).sum(1)
     counts[:, _SCV] = observation.player[:, Player.food_workers]
     counts[:, _MARINE] = observation.player[:, Player.army_count] - counts[:, _MARAUDER]
     return counts

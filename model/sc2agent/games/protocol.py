@@ -104,5 +104,5 @@ class TwoPlayerGames(Games, Protocol):
     def answer(self, actions: NDArray[np.int32]) -> None:
         """What the second seats do in the next step."""
 
-    def set_opponent(self, opponent: str | None, /) -> None:
-        """A bot's level, or None for an agent."""
+    def set_opponent(self, opponent: str | None, race: str | None = None, /) -> None:
+        """A bot's level, or None for an agent. Without a `race`, the seat keeps its own."""

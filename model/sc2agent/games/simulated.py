@@ -49,6 +49,7 @@ class SimulatedGames:
             step_mul=spec.step_mul,
             seed=seed,
             opponent=None if two_seats else spec.opponent,
+            race=spec.race,
             opponent_race=spec.opponent_race,
             reward=spec.reward,
             dynamics=options.dynamics,
@@ -82,9 +83,9 @@ class SimulatedGames:
         self._reported &= ~seats
         self._begin_recording(seats)
 
-    def set_opponent(self, level: str | None) -> None:
+    def set_opponent(self, level: str | None, race: str | None = None) -> None:
         for game in range(len(self._batch.games)):
-            self._batch.set_opponent(game, level)
+            self._batch.set_opponent(game, level, race)
 
     def set_aside(self) -> NDArray[np.bool_]:
         return np.zeros(len(self._batch.games), np.bool_)

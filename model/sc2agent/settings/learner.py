@@ -11,7 +11,7 @@ from sc2agent.errors import BadInputError
 from sc2agent.plugins import is_plugin
 from sc2agent.settings.plugins import Options, WeightedPlugins, built_in_or_plugin
 from sc2sim.actions import FUNCTION_IDS
-from sc2sim.catalog import LOOPS_PER_GAME_SECOND, MAPS, MapInfo
+from sc2sim.catalog import LOOPS_PER_GAME_SECOND, MAPS, RACES, MapInfo
 from sc2sim.reading.names import fold, match
 from sc2sim.reading.values import ONE_OR_MORE, Count, Frozen, Size, one_of
 from sc2sim.scenarios import Map, Scenario, find_map, is_scenario_file, map_names
@@ -37,7 +37,6 @@ BOT_LEVELS = (
     "cheat_insane",
 )
 MOST_PAPER_PIXELS = 128 * 128
-RACES = ("terran", "protoss", "zerg", "random")
 
 FunctionName = Annotated[str, one_of(FUNCTION_IDS, "function")]
 MapName = Annotated[str, one_of(map_names(), "map")]
@@ -143,7 +142,7 @@ class GameSpec(SupervisionSpec, OwnMapSpec):
     """What is played."""
 
     map: str
-    """A minigame, `Simple64`, a [scenario](scenarios.md)'s name, file or keys, or a `.SC2Map`."""
+    """A map's name, a [scenario](scenarios.md)'s name, file or keys, or a `.SC2Map`."""
     game: Annotated[Game, one_of(get_args(Game), "game")] = "sim"
     """`sim` for the built-in simulator, `starcraft` for StarCraft II."""
     step_mul: Count = Field(8, ge=1, le=1024)
@@ -152,8 +151,10 @@ class GameSpec(SupervisionSpec, OwnMapSpec):
     """The bot's level on a two-player map, by pysc2's name. By default, a ladder's last."""
     ladder: Annotated[tuple[BotLevel, ...], ONE_OR_MORE] = ()
     """Bot levels to train against in turn. Evaluations are always against `opponent`."""
+    race: Annotated[str, one_of(RACES, "race")] = "terran"
+    """The agent's race on a two-player map. `random` draws one for each game."""
     opponent_race: Annotated[str, one_of(RACES, "race")] = "terran"
-    """The bot's race on a two-player map."""
+    """The bot's, likewise."""
     reward: Annotated[Reward, one_of(get_args(Reward), "reward")] = "score"
     """On a two-player map, `score` for the Blizzard score or `win_loss` for +1, 0 or -1."""
 

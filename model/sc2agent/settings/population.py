@@ -59,7 +59,7 @@ class LeagueSpec(Frozen):
     """A population whose members play each other."""
 
     league: bool = False
-    """Whether members play each other, their ancestors and the bots. Only on Simple64."""
+    """Whether members play each other, their ancestors and the bots. On a melee map."""
     matchmaking: Annotated[Matchmaking, one_of(get_args(Matchmaking), "matchmaking")] = "both"
     """`elo` prefers opponents of like rating, `pfsp` those that win, and `both` alternates."""
     opponents_per_turn: Count = Field(2, ge=1, le=16)

@@ -99,7 +99,7 @@ class StageSettings(
                 raise ValueError(
                     f"{self.map} has no scripted teacher; name a pysc2 agent as module:Name"
                 )
-            opening_of(self.teacher, self.map)
+            opening_of(self.teacher, self.map, self.race)
         if self.ladder and self.map_info.players == 1:
             raise ValueError(f"ladder has no effect on {self.map}, which has no opponent")
         if self.target is not None and self.require is not None and self.target < self.require:
@@ -120,6 +120,8 @@ class StageSettings(
             raise ValueError("archive and objectives have no effect without 'league: true'")
         if self.openings and not (self.league and self.teacher == SCRIPTED):
             raise ValueError("openings need 'league: true' and 'teacher: scripted'")
+        if self.openings and self.race != "terran":
+            raise ValueError("only Terran has openings")
         if len(self.openings) > self.members:
             raise ValueError(f"{self.members} members can't play {len(self.openings)} openings")
         if self.mutate and self.members == 1:

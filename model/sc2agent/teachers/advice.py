@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from sc2agent.encoding.aims import Aims
 from sc2agent.errors import BadInputError
 from sc2agent.scripts import FIRST_OPENING, Opening
-from sc2agent.teachers import banelings, economy, roaches, simple64, walking, zerglings
+from sc2agent.teachers import banelings, economy, melee, roaches, walking, zerglings
 from sc2agent.teachers.minimap import LAYERS, read_minimaps
 from sc2agent.teachers.scene import read_scenes
 from sc2sim.catalog import MAPS
@@ -44,8 +44,8 @@ def advise(
         _BY_SCREEN[map](scenes)
     elif not set(LAYERS) <= set(interface.minimap_layers):
         raise BadInputError(f"The teacher of {map} needs the minimap layers {', '.join(LAYERS)}.")
-    elif map == "Simple64":
-        simple64.play(scenes, read_minimaps(interface, observation, simple64.MAP_SIZE), opening)
+    elif MAPS[map].players == 2:
+        melee.play(scenes, read_minimaps(interface, observation, melee.MAP_SIZE), opening)
     else:
         zerglings.hunt(scenes, read_minimaps(interface, observation, zerglings.MAP_SIZE))
     return np.asarray(scenes)["advice"].copy()

@@ -1,9 +1,10 @@
 """DefeatZerglingsAndBanelings: one Marine runs ahead as bait, and the rest shoot the Banelings."""
 
 from sc2agent.teachers.calls import Call, click, gather_army
-from sc2agent.teachers.scene import Kind, Order, Piece, Scene, distance, nearest, selection_centre
+from sc2agent.teachers.scene import Piece, Scene, distance, nearest, selection_centre
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Kind
 
 _ROOM_TO_BAIT = 9.0
 _BAIT_ARRIVED = 6.0
@@ -36,5 +37,5 @@ def _bait(scene: Scene, baneling: Piece, span: float) -> bool:
 def _all_idle(scene: Scene) -> bool:
     busy = False
     for piece in scene.pieces[: scene.count]:
-        busy |= piece.own and piece.order != Order.none
+        busy |= piece.own and piece.order != 0
     return not busy

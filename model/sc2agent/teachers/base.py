@@ -1,6 +1,9 @@
 """The chores of a base that is on screen. Each returns True if it has advised its next call."""
 
+import numpy as np
+
 from sc2agent.teachers.calls import (
+    MAKING,
     Call,
     click,
     click_ground,
@@ -9,24 +12,23 @@ from sc2agent.teachers.calls import (
     select_idle_workers,
 )
 from sc2agent.teachers.plots import Plot, find_spot, from_far_end
-from sc2agent.teachers.scene import FAR, Kind, Order, Piece, Scene, distance, nearest
+from sc2agent.teachers.scene import FAR, Piece, Scene, distance, nearest
 from sc2sim.jit import kernel
+from sc2sim.rules.kinds import Kind
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import BASICS, UNIT_TYPES
 
-DEPOT_PRICE = 100
-_UNIT_PRICE = 50  # Of an SCV, and of a Marine.
-_COVERED_WITHIN = 0.8  # A click this near to an SCV may hit it, and not what it stands on.
+_COVERED_WITHIN = 0.8  # A click this near to a unit may hit it, and not what it stands on.
+_IN_THE_WAY = int(Trait.walks | Trait.flies | Trait.brood)
+_BUILDS = np.zeros(1024, np.bool_)  # By pysc2's raw function.
+_BUILDS[[row.recipe.raw_function for row in UNIT_TYPES if row.width and row.race]] = True
 
 
 @kernel
-def _recipe(kind: int) -> tuple[int, int, int]:
-    """A structure's price, the call that builds it and the order that its builder shows."""
-    if kind == Kind.supply_depot:
-        return DEPOT_PRICE, Call.build_supply_depot, Order.build_supply_depot
-    if kind == Kind.barracks:
-        return 150, Call.build_barracks, Order.build_barracks
-    if kind == Kind.refinery:
-        return 75, Call.build_refinery, Order.build_refinery
-    return 400, Call.build_command_center, Order.build_command_center
+def can_afford(scene: Scene, kind: int) -> bool:
+    price = UNIT_TYPES[kind].price
+    has_supply = price.supply == 0 or scene.free_supply >= price.supply
+    return scene.minerals >= price.minerals and scene.gas >= price.gas and has_supply
 
 
 @kernel
@@ -39,10 +41,11 @@ def finished(scene: Scene, kind: int) -> int:
 
 @kernel
 def under_way(scene: Scene, kind: int) -> int:
-    """How many SCVs are building such a structure, or are on their way to."""
-    count, order = 0, _recipe(kind)[2]
+    """How many are being made, or have a worker on its way to begin them."""
+    count, recipe = 0, UNIT_TYPES[kind].recipe
     for piece in scene.pieces[: scene.count]:
-        count += piece.order == order
+        rises_alone = piece.kind == kind and not piece.finished and recipe.maker != Kind.scv
+        count += piece.order == recipe.raw_function or (piece.own and rises_alone)
     return count
 
 
@@ -53,22 +56,22 @@ def planned(scene: Scene, kind: int) -> int:
 
 @kernel
 def _is_spare(piece: Piece) -> bool:
-    building = (
-        piece.order == Order.build_supply_depot
-        or piece.order == Order.build_barracks
-        or piece.order == Order.build_command_center
-        or piece.order == Order.build_refinery
-    )
-    return piece.own and piece.kind == Kind.scv and not building
+    is_worker = piece.own and UNIT_TYPES[piece.kind].traits & Trait.worker != 0
+    return is_worker and not _BUILDS[min(piece.order, len(_BUILDS) - 1)]
+
+
+@kernel
+def _has_worker_in_hand(scene: Scene) -> bool:
+    return scene.selected_kind == BASICS[scene.race].worker
 
 
 @kernel
 def _select_builder(scene: Scene) -> bool:
-    """Takes the spare SCV nearest to the middle of the screen. False if it has one already."""
+    """Takes the spare worker nearest to the middle of the screen. False if it has one already."""
     best, least = scene.nobody, FAR
     for piece in scene.pieces[: scene.count]:
         if _is_spare(piece):
-            if piece.selected and scene.selected_kind == Kind.scv:
+            if piece.selected and _has_worker_in_hand(scene):
                 return False
             if distance(piece, 0.0, 0.0) < least:
                 best, least = piece, distance(piece, 0.0, 0.0)
@@ -77,54 +80,51 @@ def _select_builder(scene: Scene) -> bool:
 
 @kernel
 def build_at(scene: Scene, kind: int, x: float, y: float) -> bool:
-    price, function, _ = _recipe(kind)
-    return scene.minerals >= price and (
-        _select_builder(scene) or click_ground(scene, function, x, y)
+    return can_afford(scene, kind) and (
+        _select_builder(scene) or click_ground(scene, MAKING[kind], x, y)
     )
 
 
 @kernel
 def build(scene: Scene, kind: int, plot: Plot) -> bool:
-    price, function, _ = _recipe(kind)
-    if scene.minerals < price:
+    if not can_afford(scene, kind):
         return False
-    if scene.last_function == function:  # That spot may have been refused.
+    if scene.last_function == MAKING[kind]:  # That spot may have been refused.
         plot = from_far_end(plot)
     found, x, y = find_spot(scene, kind, plot)
     return found and build_at(scene, kind, x, y)
 
 
 @kernel
-def build_refinery(scene: Scene) -> bool:
+def build_gas_mine(scene: Scene) -> bool:
     """On the westernmost free geyser, and one at a time."""
-    if scene.minerals < _recipe(Kind.refinery)[0] or under_way(scene, Kind.refinery):
+    kind = BASICS[scene.race].gas_mine
+    if not can_afford(scene, kind) or under_way(scene, kind):
         return False
     site = scene.nobody
     for piece in scene.pieces[: scene.count]:
         if piece.kind == Kind.geyser and (not site.kind or piece.x < site.x):
-            refinery = nearest(scene, Kind.refinery, piece.x, piece.y)
-            if not refinery.kind or distance(refinery, piece.x, piece.y) > 1:
+            mine = nearest(scene, kind, piece.x, piece.y)
+            if not mine.kind or distance(mine, piece.x, piece.y) > 1:
                 site = piece
-    return site.kind != Kind.none and (
-        _select_builder(scene) or click(scene, Call.build_refinery, site)
-    )
+    return site.kind != Kind.none and (_select_builder(scene) or click(scene, MAKING[kind], site))
 
 
 @kernel
-def staff_refineries(scene: Scene) -> bool:
-    """Moves one SCV at a time, from among those that are farthest from any Refinery."""
-    refinery = worker = scene.nobody
-    most = 0.0
+def staff_gas_mines(scene: Scene) -> bool:
+    """Moves one worker at a time, from among those that are farthest from any gas mine."""
+    mine = worker = scene.nobody
+    kind, most = BASICS[scene.race].gas_mine, 0.0
     for piece in scene.pieces[: scene.count]:
-        if piece.own and piece.kind == Kind.refinery and piece.harvesters_wanted > 0:
-            refinery = piece
-    if not refinery.kind:
+        if piece.own and piece.kind == kind and piece.harvesters_wanted > 0:
+            mine = piece
+    if not mine.kind:
         return False
-    if scene.last_function == Call.select_point and scene.selected_kind == Kind.scv:
-        return click(scene, Call.gather, refinery)
+    if scene.last_function == Call.select_point and _has_worker_in_hand(scene):
+        return click(scene, Call.gather, mine)
     for piece in scene.pieces[: scene.count]:
         if _is_spare(piece):
-            span = distance(nearest(scene, Kind.refinery, piece.x, piece.y), piece.x, piece.y)
+            span = distance(nearest(scene, kind, piece.x, piece.y), piece.x, piece.y)
             if span > most:
                 worker, most = piece, span
     return click(scene, Call.select_point, worker)
@@ -135,18 +135,22 @@ def resume_building(scene: Scene) -> bool:
     """Sends an SCV to a site of a kind that nobody is building."""
     for site in scene.pieces[: scene.count]:
         ours = site.own and not site.finished
-        known = site.kind in (Kind.supply_depot, Kind.barracks, Kind.command_center, Kind.refinery)
-        if ours and known and not under_way(scene, site.kind):
+        if (
+            ours
+            and UNIT_TYPES[site.kind].recipe.maker == Kind.scv
+            and not under_way(scene, site.kind)
+        ):
             return _select_builder(scene) or (
-                scene.selected_kind == Kind.scv and click(scene, Call.smart, site)
+                _has_worker_in_hand(scene) and click(scene, Call.smart, site)
             )
     return False
 
 
 @kernel
-def train(scene: Scene, producer: int, function: int) -> bool:
-    """Keeps each such structure busy. Its next unit is ordered just before it is needed."""
-    if scene.minerals < _UNIT_PRICE or scene.free_supply < 1:
+def train(scene: Scene, kind: int) -> bool:
+    """Keeps each of its makers busy. The next unit is ordered just before it is needed."""
+    producer, function = UNIT_TYPES[kind].recipe.maker, MAKING[kind]
+    if not can_afford(scene, kind):
         return False
     idle = scene.nobody
     for piece in scene.pieces[: scene.count]:
@@ -160,8 +164,9 @@ def train(scene: Scene, producer: int, function: int) -> bool:
 @kernel
 def _is_covered(scene: Scene, field: Piece) -> bool:
     for piece in scene.pieces[: scene.count]:
-        mobile = piece.kind == Kind.scv or piece.kind == Kind.marine
-        if mobile and distance(piece, field.x, field.y) < _COVERED_WITHIN:
+        traits = UNIT_TYPES[piece.kind].traits
+        reach = _COVERED_WITHIN * (2 if traits & Trait.flies else 1)
+        if traits & _IN_THE_WAY and distance(piece, field.x, field.y) < reach:
             return True
     return False
 
@@ -178,11 +183,11 @@ def employ_idle_workers(scene: Scene, x: float, y: float) -> bool:
             if distance(piece, x, y) < least and not _is_covered(scene, piece):
                 field, least = piece, distance(piece, x, y)
         elif piece.selected:
-            busy, idle = busy + (piece.order != Order.none), idle + (piece.order == Order.none)
+            busy, idle = busy + (piece.order != 0), idle + (piece.order == 0)
     if field.kind == Kind.none:
         return False
     # Those that were just selected may be off the screen.
     in_hand = idle or scene.last_function == Call.select_idle_worker
-    if scene.selected_kind == Kind.scv and in_hand and not busy:
+    if _has_worker_in_hand(scene) and in_hand and not busy:
         return click(scene, Call.gather, field)
     return select_idle_workers(scene)

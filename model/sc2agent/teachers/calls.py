@@ -2,16 +2,23 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 from sc2agent.teachers.lattice import snapped
-from sc2agent.teachers.scene import SCREEN_SPAN, Kind, Piece, Scene
+from sc2agent.teachers.scene import SCREEN_SPAN, Piece, Scene
 from sc2sim.actions import FUNCTION_IDS, Action
 from sc2sim.jit import kernel
+from sc2sim.rules.abilities import general_ability
+from sc2sim.rules.kinds import Kind
+from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
+from sc2sim.view.functions import FUNCTION_NAMES, Way
 
 _ALL_OF_TYPE = 2  # As `select_point_act` and as `select_worker`.
 
 
 class Call(IntEnum):
-    """The functions that teachers use."""
+    """The functions that teachers use, besides those that make something."""
 
     move_camera = FUNCTION_IDS["move_camera"]
     select_point = FUNCTION_IDS["select_point"]
@@ -22,14 +29,18 @@ class Call(IntEnum):
     move = FUNCTION_IDS["Move_screen"]
     smart = FUNCTION_IDS["Smart_screen"]
     gather = FUNCTION_IDS["Harvest_Gather_screen"]
-    build_barracks = FUNCTION_IDS["Build_Barracks_screen"]
-    build_command_center = FUNCTION_IDS["Build_CommandCenter_screen"]
-    build_supply_depot = FUNCTION_IDS["Build_SupplyDepot_screen"]
-    build_refinery = FUNCTION_IDS["Build_Refinery_screen"]
-    build_tech_lab = FUNCTION_IDS["Build_TechLab_quick"]
-    train_marauder = FUNCTION_IDS["Train_Marauder_quick"]
-    train_marine = FUNCTION_IDS["Train_Marine_quick"]
-    train_scv = FUNCTION_IDS["Train_SCV_quick"]
+    select_larva = FUNCTION_IDS["select_larva"]
+    inject_larva = FUNCTION_IDS["Effect_InjectLarva_screen"]
+
+
+def _function_that_makes(kind: Kind) -> int:
+    ability = general_ability(int(UNIT_TYPES[kind].recipe.ability_id))
+    name = FUNCTION_NAMES.get((ability, Way.screen)) or FUNCTION_NAMES.get((ability, Way.quick))
+    return FUNCTION_IDS[name or "no_op"]
+
+
+#: By kind: the function that builds or trains it.
+MAKING = np.array([_function_that_makes(kind) for kind in Kind])
 
 
 @kernel
@@ -85,5 +96,7 @@ def select_idle_workers(scene: Scene) -> bool:
 @kernel
 def gather_army(scene: Scene) -> bool:
     """Selects the army. False if it is selected already."""
-    whole = scene.selected_kind in (Kind.marine, Kind.marauder) and scene.selected == scene.army
+    whole = (
+        UNIT_TYPES[scene.selected_kind].traits & Trait.army != 0 and scene.selected == scene.army
+    )
     return not whole and press(scene, Call.select_army)

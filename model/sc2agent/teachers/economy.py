@@ -1,23 +1,24 @@
 """CollectMineralsAndGas and BuildMarines, which share a field and a fixed camera."""
 
 from sc2agent.teachers.base import (
-    DEPOT_PRICE,
     build,
     build_at,
-    build_refinery,
+    build_gas_mine,
+    can_afford,
     employ_idle_workers,
     finished,
     planned,
     resume_building,
-    staff_refineries,
+    staff_gas_mines,
     train,
     under_way,
 )
-from sc2agent.teachers.calls import Call
+from sc2agent.teachers.calls import Call, click, press
 from sc2agent.teachers.plots import Plot, is_free
-from sc2agent.teachers.scene import Kind, Scene, nearest
+from sc2agent.teachers.scene import Scene, nearest, selection_centre
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Kind
 
 _FIRST_BASE, _SECOND_BASE = (-2.44, -2.5), (2.56, -2.5)
 _LEFT_FIELDS, _RIGHT_FIELDS = (-10.0, -2.5), (10.0, -2.5)
@@ -30,10 +31,11 @@ _MINERS_BEFORE_GAS, _MINERS_PER_REFINERY, _MINERS_TO_SPARE = 20, 2, 22
 # Filled from the far end, so that no builder is walled in.
 _DEPOT_PLOT = Plot(12.0, -12.0, -5.0, 6.0, 0.0)
 _BARRACKS_PLOT = Plot(12.0, 6.0, -5.0, -12.0, 0.0)
-_WORKERS, _BARRACKS, _SUPPLY = 24, 6, 183
+_WORKERS, _BARRACKS, _SUPPLY = 24, 7, 63
 _DEPOTS_AT_ONCE, _DEPOT_SUPPLY = 2, 8
 _FIRST_SUPPLY_MARGIN, _LOOPS_PER_SUPPLY_MARGIN = 5, 1700
-_LAST_BARRACKS_AT = 7000  # Later, Marines fill the list of units, and it hides some Barracks.
+_LAST_BARRACKS_AT = 8000
+_MARINES_KEPT = 16
 
 
 @kernel
@@ -49,7 +51,7 @@ def _collect_minerals(scene: Scene) -> bool:
     x, y = _LEFT_FIELDS if left > min(right, 0) else _RIGHT_FIELDS
     if employ_idle_workers(scene, x, y) or resume_building(scene):
         return True
-    if train(scene, Kind.command_center, Call.train_scv):
+    if train(scene, Kind.scv):
         return True
     bases = planned(scene, Kind.command_center)
     if scene.free_supply <= _SUPPLY_IN_HAND * bases and not under_way(scene, Kind.supply_depot):
@@ -58,8 +60,8 @@ def _collect_minerals(scene: Scene) -> bool:
     if bases < 2 and is_free(scene, Kind.command_center, x, y, _WALL_TO_WALL):
         return build_at(scene, Kind.command_center, x, y)
     enough = _MINERS_BEFORE_GAS + _MINERS_PER_REFINERY * planned(scene, Kind.refinery)
-    return (scene.workers >= enough and build_refinery(scene)) or (
-        scene.workers >= _MINERS_TO_SPARE and staff_refineries(scene)
+    return (scene.workers >= enough and build_gas_mine(scene)) or (
+        scene.workers >= _MINERS_TO_SPARE and staff_gas_mines(scene)
     )
 
 
@@ -73,20 +75,34 @@ def build_marines(scenes: Array[Scene]) -> None:
 def _build_marines(scene: Scene) -> bool:
     if employ_idle_workers(scene, *_LEFT_FIELDS) or resume_building(scene):
         return True
-    if scene.workers <= _WORKERS and train(scene, Kind.command_center, Call.train_scv):
+    if scene.workers <= _WORKERS and train(scene, Kind.scv):
         return True
     if _wants_depot(scene) and (
-        scene.minerals < DEPOT_PRICE or build(scene, Kind.supply_depot, _DEPOT_PLOT)
+        not can_afford(scene, Kind.supply_depot) or build(scene, Kind.supply_depot, _DEPOT_PLOT)
     ):
         return True
-    if train(scene, Kind.barracks, Call.train_marine):
+    if train(scene, Kind.marine):
         return True
-    return (
+    wants_barracks = (
         finished(scene, Kind.supply_depot) > 0
         and planned(scene, Kind.barracks) < _BARRACKS
         and scene.loop < _LAST_BARRACKS_AT
-        and build(scene, Kind.barracks, _BARRACKS_PLOT)
     )
+    return (wants_barracks and build(scene, Kind.barracks, _BARRACKS_PLOT)) or _free_supply(scene)
+
+
+@kernel
+def _free_supply(scene: Scene) -> bool:
+    """A Marine scores once it is trained, so the others shoot it, which saves a Depot in eight."""
+    if scene.army <= _MARINES_KEPT:
+        return False
+    if scene.selected_kind != Kind.marine:
+        return press(scene, Call.select_army)
+    for piece in scene.pieces[: scene.count]:
+        if piece.selected and piece.order:
+            return False
+    x, y = selection_centre(scene)
+    return click(scene, Call.attack, nearest(scene, Kind.marine, x, y))
 
 
 @kernel

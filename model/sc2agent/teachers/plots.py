@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from sc2agent.teachers.lattice import SPOTS, pixel_of_spot
 from sc2agent.teachers.scene import FAR, SCREEN_SPAN, Piece, Scene
-from sc2agent.unit_kinds import FOOTPRINTS, KIND_BY_TYPE
+from sc2agent.unit_kinds import FOOTPRINTS
 from sc2sim.jit import kernel
+from sc2sim.rules.units import UNIT_TYPES
 
 _ERROR = 0.5  # In where a structure seems to stand.
 
@@ -22,7 +23,7 @@ class Plot(NamedTuple):
 
 @kernel
 def _half_size(kind: int) -> tuple[float, float]:
-    footprint = FOOTPRINTS[KIND_BY_TYPE[min(kind, len(KIND_BY_TYPE) - 1)]]
+    footprint = FOOTPRINTS[UNIT_TYPES[kind].type_id]
     return footprint[0], footprint[1]
 
 

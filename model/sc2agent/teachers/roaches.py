@@ -3,9 +3,10 @@
 import math
 
 from sc2agent.teachers.calls import Call, click, click_ground, gather_army
-from sc2agent.teachers.scene import FAR, Kind, Piece, Scene, distance, nearest, selection_centre
+from sc2agent.teachers.scene import FAR, Piece, Scene, distance, nearest, selection_centre
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Kind
 
 _ROACH_HEALTH = 145
 _HEALTH_PER_STEP = 5.0  # A Roach one unit nearer is as good a target as one this much weaker.

@@ -1,7 +1,6 @@
 """One seat's observation as a record, in world units from the screen's middle, with y down."""
 
 import math
-from enum import IntEnum
 from typing import Annotated
 
 import numpy as np
@@ -9,10 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from sc2agent.encoding.aims import NOWHERE, SCREEN, Aims
 from sc2agent.encoding.compact.unit_counts import is_nearly_done
+from sc2agent.unit_kinds import TYPES
 from sc2sim.actions import FUNCTIONS, Action
 from sc2sim.interface import Alliance, Interface, Observation, Panel, Player, Unit
 from sc2sim.jit import kernel
 from sc2sim.records import Array, Record
+from sc2sim.rules.kinds import Race
+from sc2sim.rules.units import KIND_OF_TYPE, UNIT_TYPES
 
 SCREEN_SPAN = 24.0  # World units along the screen's shorter side.
 MOST_UNITS = 128
@@ -21,42 +23,10 @@ FAR = 1e9
 Ints = NDArray[np.int32]
 
 
-class Kind(IntEnum):
-    """The game's unit type ids."""
-
-    none = 0
-    baneling = 9
-    command_center = 18
-    supply_depot = 19
-    refinery = 20
-    barracks = 21
-    tech_lab = 37
-    scv = 45
-    marine = 48
-    marauder = 51
-    zergling = 105
-    roach = 110
-    beacon = 317
-    mineral_field = 341
-    geyser = 342
-    small_mineral_field = 483
-    shard = 1680
-
-
-class Order(IntEnum):
-    """pysc2's raw functions."""
-
-    none = 0
-    build_barracks = 185
-    build_command_center = 187
-    build_refinery = 214
-    build_supply_depot = 222
-
-
 class Piece(Record):
     """A unit on screen."""
 
-    kind: int
+    kind: int  # The simulator's `Kind`, or 0 for a type that it lacks.
     own: bool
     enemy: bool
     selected: bool
@@ -64,6 +34,7 @@ class Piece(Record):
     x: float
     y: float
     health: int
+    energy: int
     order: int  # The id of pysc2's raw function; 0 when idle.
     is_free_soon: bool  # Whether a structure's queue is empty, or its last unit nearly done.
     harvesters_wanted: int
@@ -81,6 +52,7 @@ class Scene(Record):
     aim_y: float
     width: int  # Of the screen, in pixels.
     height: int
+    race: int  # That of its units on screen, or else Terran.
     loop: int
     minerals: int
     gas: int
@@ -89,6 +61,7 @@ class Scene(Record):
     workers: int
     idle_workers: int
     army: int
+    larvae: int
     selected_kind: int
     selected: int
     nobody: Piece  # What a search returns when it finds nothing. Its kind is 0.
@@ -123,7 +96,8 @@ def _read(
         scene.free_supply = player[Player.food_cap] - player[Player.food_used]
         scene.workers, scene.army = player[Player.food_workers], player[Player.army_count]
         scene.idle_workers = player[Player.idle_worker_count]
-        scene.selected_kind = panels[row, Panel.unit_type]
+        scene.race, scene.larvae = Race.terran, player[Player.larva_count]
+        scene.selected_kind = _kind_of(panels[row, Panel.unit_type])
         scene.selected = panels[row, Panel.selected]
         scene.count = min(counts[row], MOST_UNITS)
         for slot in range(scene.count):
@@ -131,16 +105,23 @@ def _read(
 
 
 @kernel
+def _kind_of(type_id: int) -> int:
+    return int(KIND_OF_TYPE[min(type_id, TYPES - 1)])
+
+
+@kernel
 def _read_piece(scene: Scene, unit: Ints, piece: Piece) -> None:
-    piece.kind = unit[Unit.unit_type]
+    piece.kind = _kind_of(unit[Unit.unit_type])
     piece.own = unit[Unit.alliance] == Alliance.self
+    if piece.own and piece.kind:
+        scene.race = UNIT_TYPES[piece.kind].race
     piece.enemy = unit[Unit.alliance] == Alliance.enemy
     piece.selected = unit[Unit.is_selected] != 0
     piece.finished = unit[Unit.build_progress] == 100
     # pysc2 scales a position as if both axes spanned the camera's width.
     piece.x = ((unit[Unit.x] + 0.5) / scene.width - 0.5) * SCREEN_SPAN
     piece.y = ((unit[Unit.y] + 0.5) / scene.height - 0.5) * SCREEN_SPAN
-    piece.health = unit[Unit.health]
+    piece.health, piece.energy = unit[Unit.health], unit[Unit.energy]
     piece.order = unit[Unit.order_id_0] if unit[Unit.order_length] else 0
     piece.is_free_soon = unit[Unit.order_length] == 0 or is_nearly_done(unit)
     piece.has_addon = unit[Unit.addon_unit_type] != 0

@@ -4,9 +4,10 @@ import numpy as np
 
 from sc2agent.encoding.walks import MOST_THINGS, STRIDE, Floats, Walk, survey
 from sc2agent.teachers.calls import Call, click, gather_army
-from sc2agent.teachers.scene import FAR, Kind, Piece, Scene, distance, nearest
+from sc2agent.teachers.scene import FAR, Piece, Scene, distance, nearest
 from sc2sim.jit import kernel
 from sc2sim.records import Array
+from sc2sim.rules.kinds import Kind
 
 # A shard's cost is a weighted sum. The weights were found by the cross-entropy method.
 _BY_FIGURE = {

@@ -23,14 +23,15 @@ if TYPE_CHECKING:
 
 MOST_EPISODES = 100_000
 PLAIN_LINE_SECONDS = 10
-_TWO_PLAYER_KEYS = {"opponent", "opponent_race", "reward"}
+_TWO_PLAYER_KEYS = {"opponent", "race", "opponent_race", "reward"}
 
 
 def evaluate(
     agent: playing.AgentArgument,
     map_name: Annotated[str, playing.MAP_OPTION],
     opponent: playing.OpponentOption = None,
-    opponent_race: playing.RaceOption = None,
+    race: playing.RaceOption = None,
+    opponent_race: playing.OpponentRaceOption = None,
     episodes: Annotated[int, count_option(1, MOST_EPISODES, "How many to play.")] = 100,
     game: playing.GameOption = "sim",
     seed: playing.SeedOption = 0,
@@ -48,9 +49,8 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Play episodes with an agent, and print its score."""
-    map_name, game, opponent, opponent_race = playing.proper_names(
-        agent, map_name, game, opponent, opponent_race
-    )
+    map_name, game, opponent = playing.proper_names(agent, map_name, game, opponent)
+    race, opponent_race = playing.proper_races(race, opponent_race)
     with redirect_stdout(sys.stderr):  # What a user's code prints is no part of the result.
         playing.prepare_to_play(modules)
     from sc2agent.agents import evaluate_agent  # Loads the game, which other commands can skip.
@@ -64,6 +64,7 @@ def evaluate(
             episodes=episodes,
             seed=seed,
             opponent=opponent,
+            race=race,
             opponent_race=opponent_race,
             step_mul=step_mul,
             seen_functions=seen_functions,

@@ -1,5 +1,6 @@
 """The parameters of the commands that play an agent."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -12,8 +13,9 @@ from sc2agent.cpus import usable_cpus
 from sc2agent.plugins import import_modules, is_plugin
 from sc2agent.runtime import limit_threads, set_tensorflow_options
 from sc2agent.scripts import SCRIPTED, is_scripted
-from sc2agent.settings.learner import BOT_LEVELS, RACES, Game, is_game_map_file
+from sc2agent.settings.learner import BOT_LEVELS, Game, is_game_map_file
 from sc2agent.settings.stage import LARGEST_SEED
+from sc2sim.catalog import RACES
 from sc2sim.reading.names import fold
 from sc2sim.scenarios import is_scenario_file, map_names
 
@@ -34,11 +36,15 @@ MAP_OPTION = typer.Option(
 )
 OpponentOption = Annotated[
     str | None,
-    typer.Option(metavar="LEVEL|AGENT", help="On Simple64: a bot, such as 'medium', or an agent."),
+    typer.Option(
+        metavar="LEVEL|AGENT", help="On a melee map: a bot, such as 'medium', or an agent."
+    ),
 ]
+_RACE = partial(typer.Option, metavar="RACE", autocompletion=completing(RACES))
 RaceOption = Annotated[
-    str | None, typer.Option(metavar="RACE", help="That bot's race; else terran.")
+    str | None, _RACE("--race", help="The agent's race; else as it was trained.")
 ]
+OpponentRaceOption = Annotated[str | None, _RACE(help="The opponent's race; else terran.")]
 GameOption = Annotated[str, typer.Option(metavar="sim|starcraft", help="The game to play.")]
 SeedOption = Annotated[int, count_option(0, LARGEST_SEED, "Decides games and actions.")]
 StepMulOption = Annotated[
@@ -55,14 +61,20 @@ def prepare_to_play(modules: list[str] | None) -> None:
 
 
 def proper_names(
-    agent: str, map_name: str, game: str, opponent: str | None, race: str | None
-) -> tuple[str, str, str | None, str | None]:
-    """The last four, spelled as the product does."""
+    agent: str, map_name: str, game: str, opponent: str | None
+) -> tuple[str, str, str | None]:
+    """The last three, spelled as the product does."""
     return (
         _proper_map(map_name, agent),
         named("game", game, get_args(Game)),
         opponent and _level_or_agent(opponent),
-        race and named("opponent-race", race, RACES),
+    )
+
+
+def proper_races(race: str | None, opponent_race: str | None) -> tuple[str | None, str | None]:
+    return (
+        race and named("race", race, RACES),
+        opponent_race and named("opponent-race", opponent_race, RACES),
     )
 
 

@@ -142,5 +142,7 @@ def _score_lines(stage: StageSummary, *, name_game: bool) -> Iterator[str]:
     if stage.win_rate is not None:
         yield wording.wins(stage.win_rate, stage.win_rate_error)
         yield f"vs {stage.opponent}"
+        if races := wording.races(stage):
+            yield races.strip()
     if name_game:
         yield wording.GAME_NAMES[stage.game_played]

@@ -23,7 +23,8 @@ def watch(
     to: Annotated[Path, typer.Option(metavar="FILE.gif", help="The file to write.")],
     map_name: Annotated[str | None, playing.MAP_OPTION] = None,
     opponent: playing.OpponentOption = None,
-    opponent_race: playing.RaceOption = None,
+    race: playing.RaceOption = None,
+    opponent_race: playing.OpponentRaceOption = None,
     game: playing.GameOption = "sim",
     seed: playing.SeedOption = 0,
     step_mul: playing.StepMulOption = None,
@@ -36,7 +37,7 @@ def watch(
 ) -> None:
     """Play one episode with an agent, or a replay, and draw it as a GIF. Needs no display."""
     if agent.casefold().endswith(".sc2replay"):
-        options = (map_name, opponent, opponent_race, game != "sim", seed, step_mul, heat_map)
+        options = (map_name, opponent, race, opponent_race, game != "sim", seed, step_mul, heat_map)
         if any(options):
             raise BadInputError(
                 "A replay is played as it was. It takes --to, --frames and --force."
@@ -45,9 +46,8 @@ def watch(
         return
     if map_name is None:
         raise BadInputError("--map is needed with an AGENT. A replay's name ends with .SC2Replay.")
-    map_name, game, opponent, opponent_race = playing.proper_names(
-        agent, map_name, game, opponent, opponent_race
-    )
+    map_name, game, opponent = playing.proper_names(agent, map_name, game, opponent)
+    race, opponent_race = playing.proper_races(race, opponent_race)
     destination = Destination(to, ".gif")
     playing.prepare_to_play(modules)
     from sc2academy.watch import film_agent  # Loads the game, which other commands can skip.
@@ -62,6 +62,7 @@ def watch(
             map_name,
             game=game,
             opponent=opponent,
+            race=race,
             opponent_race=opponent_race,
             step_mul=step_mul,
             seed=seed,

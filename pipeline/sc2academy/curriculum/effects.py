@@ -93,7 +93,7 @@ RULES = [
     # The map and the game.
     Rule(["map_players", "map_seconds"], lambda s: not s.map_file, "on {map}, only on a .SC2Map"),
     Rule(
-        ["opponent", "opponent_race", "reward"],
+        ["opponent", "race", "opponent_race", "reward"],
         lambda s: s.map_info.players == 1,
         "on {map}, which has no opponent",
     ),

@@ -29,6 +29,8 @@ class StageSummary(BaseModel):
     win_rate: float | None
     win_rate_error: float | None
     opponent: str | None
+    race: str | None  # On a two-player map, as is the next.
+    opponent_race: str | None
     taught_on: TaughtOn
     functions: tuple[str, ...] | None
     checkpoint: str | None  # The location of the best.
@@ -106,6 +108,8 @@ def _summarize_stage(
         win_rate=best.score.win_rate if best else None,
         win_rate_error=best.score.win_rate_error if best else None,
         opponent=best.opponent(settings) if best else None,
+        race=settings.race if settings.map_info.players > 1 else None,
+        opponent_race=settings.opponent_race if settings.map_info.players > 1 else None,
         taught_on=taught_on,
         functions=settings.functions,
         checkpoint=f"{stage.storage.location}/{CHECKPOINTS}/{best.checkpoint}" if best else None,

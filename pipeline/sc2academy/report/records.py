@@ -46,8 +46,11 @@ class StageRecord:
 
     @property
     def opponent(self) -> str | None:
-        """Whom its evaluations are against, on a two-player map."""
-        return self.settings.opponent if self.settings.map_info.players > 1 else None
+        """Whom its evaluations are against, with the races, on a two-player map."""
+        settings = self.settings
+        return (
+            settings.opponent + wording.races(settings) if settings.map_info.players > 1 else None
+        )
 
     @property
     def measure(self) -> Hashable:
@@ -60,7 +63,7 @@ class StageRecord:
         """Whom it has trained against, unless that is only its `opponent`."""
         climbed = self.settings.ladder[: self.status.counters.promotions + 1]
         met = ("league",) if self.settings.league else climbed
-        return () if met == (self.opponent,) else met
+        return () if met == (self.settings.opponent,) else met
 
     @property
     def teaching(self) -> str:

@@ -34,6 +34,7 @@ def film_agent(
     *,
     game: str = "sim",
     opponent: str | None = None,
+    race: str | None = None,
     opponent_race: str | None = None,
     step_mul: int | None = None,
     seed: int = 0,
@@ -47,7 +48,7 @@ def film_agent(
     """
     import_agents(agent, opponent)
     found = find_agent(agent, map=map)
-    stage = setup_for(found, map, game, opponent, step_mul, opponent_race=opponent_race)
+    stage = setup_for(found, map, game, opponent, step_mul, race=race, opponent_race=opponent_race)
     spec, player = stage.part(GameSpec), found.build(1, seed)
     if heat_map and not isinstance(player, Introspective):
         raise BadInputError(

@@ -116,7 +116,8 @@ def record_replay(replay: Replay, frames: int) -> Recording:
     viewport = replay.viewports[replay.player]
     interface = replace(_DRAWN, screen=viewport[:2], minimap=viewport[2:4])
     shows_clicks = viewport.camera_width == CAMERA_WIDTH
-    spec = GameSpec.model_validate({"map": replay.played})
+    race, other = replay.races[replay.player].name, replay.races[1 - replay.player].name
+    spec = GameSpec.model_validate({"map": replay.played, "race": race, "opponent_race": other})
     playback, reel = Playback(replay, interface), _Reel(frames - 1)
     before, steps = np.zeros((0, len(Unit)), np.int32), 0
     while not playback.is_over:

@@ -21,6 +21,7 @@ from sc2sim.rules.unit_type import Trait
 from sc2sim.rules.units import BASICS, UNIT_TYPES
 
 _FIRST_WORKERS = 12
+_EXPERTS_SHARE = 0.55
 _THIRD_BASE_AT = 18_000  # By then the main base is running dry.
 
 
@@ -62,7 +63,14 @@ def wants_special(game: Game, player: int) -> bool:
     if not me.owned[special.recipe.requires] or me.gas < special.price.gas:
         return False
     supply = planned(game, player, opening.special) * special.supply
-    return supply <= opening.special_share * army_planned(me)
+    return supply <= special_share(me) * army_planned(me)
+
+
+@kernel
+def special_share(me: Player) -> float:
+    """An expert gets more out of them."""
+    share = OPENINGS[me.bot.opening].special_share
+    return max(share, _EXPERTS_SHARE) if BOT_LEVELS[me.bot.level].is_expert else share
 
 
 @kernel

@@ -26,7 +26,7 @@ class Opening(Record):
     expand_time: float
     attack_time: float
     wave_size: float
-    army_size: float
+    army_size: float  # The races' evens out what one supply of each is worth.
     special: int  # The Kind that it spends gas on.
     special_share: float  # Of its army's supply; for Terran, of its Barracks.
     towers: int
@@ -71,17 +71,20 @@ NAMED_OPENINGS = {
         "fast expansion": Opening(**_GREEDY, army_size=1, special=Kind.marauder, special_share=0.3),
     },
     Race.zerg: {
-        "baneling bust": Opening(**_EARLY, army_size=1, special=Kind.baneling, special_share=0.25),
-        "roach push": Opening(**_TIMED, army_size=1, special=Kind.roach, special_share=0.8),
+        "baneling bust": Opening(
+            **_EARLY | {"expand_time": 0.7}, army_size=0.9, special=Kind.baneling,
+            special_share=0.25,
+        ),
+        "roach push": Opening(**_TIMED, army_size=1.2, special=Kind.roach, special_share=0.8),
         "fast expansion": Opening(
-            **_GREEDY, army_size=1, special=Kind.roach, special_share=0.5, towers=2,
+            **_GREEDY, army_size=1.05, special=Kind.roach, special_share=0.5, towers=2,
         ),
     },
     Race.protoss: {
-        "zealot rush": Opening(**_EARLY, army_size=1),
-        "stalker push": Opening(**_TIMED, army_size=1, special=Kind.stalker, special_share=0.6),
+        "zealot rush": Opening(**_EARLY, army_size=1.3, special=Kind.stalker, special_share=0.1),
+        "stalker push": Opening(**_TIMED, army_size=1.3, special=Kind.stalker, special_share=0.6),
         "fast expansion": Opening(
-            **_GREEDY, army_size=1, special=Kind.stalker, special_share=0.3, towers=2,
+            **_GREEDY, army_size=1.3, special=Kind.stalker, special_share=0.3, towers=2,
         ),
     },
 }  # fmt: skip

@@ -14,6 +14,7 @@ from sc2sim.bots.economy import (
     grow,
     keep,
     producers_wanted,
+    special_share,
     wants_special,
 )
 from sc2sim.bots.profiles import BOT_LEVELS, OPENINGS
@@ -53,8 +54,8 @@ def _add_technology(game: Game, player: int) -> bool:
     """True while saving."""
     me = game.players[player]
     opening = OPENINGS[me.bot.opening]
-    if opening.special and me.owned[Kind.gateway]:
-        mines = 1 + (opening.special_share > 0.5 and producers_wanted(game, me) > 4)
+    if me.owned[Kind.gateway]:
+        mines = 1 + (special_share(me) > 0.5 and producers_wanted(game, me) > 4)
         if keep(game, player, Kind.assimilator, mines) or keep(
             game, player, Kind.cybernetics_core, 1
         ):

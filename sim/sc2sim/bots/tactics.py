@@ -1,4 +1,4 @@
-"""What an expert bot's units do in a fight: they stim, and finish off the wounded."""
+"""What an expert bot's units do in a fight: they stim, kite, and finish off the wounded."""
 
 from sc2sim.bots.basics import tell, tell_at
 from sc2sim.engine.state import Game, Unit
@@ -8,6 +8,7 @@ from sc2sim.rules.kinds import Ability, Kind
 from sc2sim.rules.unit_type import Trait
 
 _FIT_TO_STIM = 0.7  # Of its health.
+_KITING_GAP, _STEP_LOOPS = 3.0, 8
 
 
 @kernel
@@ -19,10 +20,24 @@ def fight_well(game: Game, player: int) -> None:
         is_fit = unit.health > _FIT_TO_STIM * unit.health_max and not is_stimmed(unit)
         if is_fit and game.players[player].owned[Kind.stimpack] and has(victim, Trait.walks):
             tell(game, unit, Ability.stim, 0, 0.0, 0.0)
-        if not unit.windup:
+        if unit.windup:
+            continue
+        if _should_kite(unit, victim):
+            tell(game, unit, Ability.move, 0, 2 * unit.x - victim.x, 2 * unit.y - victim.y)
+        else:
             weakest = _weakest_in_range(game, unit, victim)
             if weakest.tag != victim.tag:
                 tell_at(game, unit, Ability.attack, weakest)
+
+
+@kernel
+def _should_kite(unit: Unit, victim: Unit) -> bool:
+    """Whether it can step back from a slower enemy without missing a shot."""
+    mine, theirs = type_of(unit), type_of(victim)
+    has_edge = (
+        mine.speed > theirs.speed > 0 and mine.weapon.range > theirs.weapon.range + _KITING_GAP
+    )
+    return has_edge and unit.cooldown > _STEP_LOOPS and gap(unit, victim) < _KITING_GAP
 
 
 @kernel

@@ -28,7 +28,7 @@ from sc2sim.rules.kinds import MAKE, Ability, Kind
 from sc2sim.rules.units import UNIT_TYPES
 
 _SPARE_MINERALS = 450  # With so many, it is short of larvae.
-_MOST_HATCHERIES = 4
+_MOST_HATCHERIES = 3  # An expert has one more.
 _TOWERS_AT = 5000
 
 
@@ -44,7 +44,7 @@ def run_bases(game: Game, player: int, threatened: bool) -> None:
         order_anywhere(game, player, Kind.queen)
     _morph_army(game, player)
     is_starved = me.minerals >= _SPARE_MINERALS and not me.owned[Kind.larva]
-    may_add = BOT_LEVELS[me.bot.level].is_expert and 2 <= town_halls(me) < _MOST_HATCHERIES
+    may_add = 2 <= town_halls(me) < _MOST_HATCHERIES + BOT_LEVELS[me.bot.level].is_expert
     if is_starved and may_add and not coming(game, player, Kind.hatchery):
         build(game, player, Kind.hatchery)
 

@@ -5,7 +5,7 @@ import numpy as np
 from sc2agent.encoding.aims import NOWHERE
 from sc2agent.encoding.compact.units import HALF_SCREEN, Feature, Floats, Ints, Units
 from sc2agent.encoding.walks import MOST_THINGS, Point, Walk, survey
-from sc2agent.unit_kinds import FOOTPRINTS, KIND_BY_TYPE
+from sc2agent.unit_kinds import FOOTPRINTS
 from sc2sim.jit import kernel
 
 _SCALES = np.array([1 / 6, 1, 1 / 2, 1 / 16, 1 / 2, 1 / 16, 1 / 4], np.float32)  # By Walk.
@@ -51,7 +51,7 @@ def _describe(
 
 @kernel
 def _is_pickup(unit: Floats, type: int) -> bool:
-    return unit[Feature.neutral] > 0 and FOOTPRINTS[KIND_BY_TYPE[type], 0] == 0
+    return unit[Feature.neutral] > 0 and FOOTPRINTS[type, 0] == 0
 
 
 @kernel

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sc2agent.encoding.compact.grid import CELLS, GRID, SIDE, SPOTS, SUBGRID
 from sc2agent.encoding.compact.units import HALF_SCREEN, Feature, Floats, Ints, Units
-from sc2agent.unit_kinds import FOOTPRINTS, KIND_BY_TYPE
+from sc2agent.unit_kinds import FOOTPRINTS
 from sc2sim.jit import kernel
 
 #: Half the sides of a Supply Depot, a Barracks and a Command Center, in world units.
@@ -43,7 +43,7 @@ def _find(
 ) -> None:
     for row in range(len(units)):
         for slot in range(counts[row]):
-            unit, footprint = units[row, slot], FOOTPRINTS[KIND_BY_TYPE[types[row, slot]]]
+            unit, footprint = units[row, slot], FOOTPRINTS[types[row, slot]]
             if footprint[0]:
                 x, y = unit[Feature.x] * edges[0], unit[Feature.y] * edges[1]
                 _stamp(x, y, footprint, spots, room[row])

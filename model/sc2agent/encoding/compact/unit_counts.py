@@ -1,18 +1,25 @@
-"""Counts our units on screen by kind and state. A pooled mean can't tell that one of them idles."""
+"""Counts our units on screen by role and state. A pooled mean can't tell that one of them idles."""
 
 from enum import IntEnum
 
 import numpy as np
 
 from sc2agent.encoding.compact.units import Feature, Floats, Ints, Units
-from sc2agent.unit_kinds import KIND_BY_TYPE, KINDS
+from sc2agent.unit_kinds import KINDS, ROLE_BY_TYPE
 from sc2sim.interface import Observation, Unit
 from sc2sim.jit import kernel
+from sc2sim.rules.kinds import Kind
+from sc2sim.rules.units import KIND_BY_TYPE_ID, UNIT_TYPES
 
 _STRUCTURES = ("CommandCenter", "SupplyDepot", "Barracks", "Refinery", "TechLab")
 _COUNTED = np.array([KINDS.index(kind) for kind in (*_STRUCTURES, "SCV", "Marine", "Marauder")])
-# pysc2's raw functions that build the first four. A builder shows one before there is a site.
-_BUILD_ORDERS = np.array([187, 222, 185, 214])
+_BUILT = 4  # For the first so many, it also counts builders, which are there before any site.
+_BUILT_BY_ORDER = np.full(1024, -1)
+for _id, _kind in KIND_BY_TYPE_ID.items():
+    if ROLE_BY_TYPE[_id] in _COUNTED[:_BUILT] and _kind != Kind.orbital_command:
+        _BUILT_BY_ORDER[UNIT_TYPES[_kind].recipe.raw_function] = _STRUCTURES.index(
+            KINDS[ROLE_BY_TYPE[_id]]
+        )
 _PRODUCERS = np.array([KINDS.index("CommandCenter"), KINDS.index("Barracks")])
 _NEARLY_DONE = 85  # Percent. It leaves a few steps to select the structure and give the next order.
 
@@ -32,7 +39,7 @@ _BUILDERS = len(Tally) * len(_COUNTED)
 
 def count_units(observation: Observation, everyone: Units) -> Floats:
     """[B, counts], with the number of enemies last."""
-    counts = np.zeros((len(everyone.counts), _BUILDERS + len(_BUILD_ORDERS) + 1), np.float32)
+    counts = np.zeros((len(everyone.counts), _BUILDERS + _BUILT + 1), np.float32)
     _count(observation.units, everyone.types, everyone.counts, everyone.features, counts)
     return np.sqrt(counts / 4)
 
@@ -55,7 +62,7 @@ def _count_producers(seen: Ints, types: Ints, counts: Ints, out: Floats) -> None
         for slot in range(counts[row]):
             if is_nearly_done(seen[row, slot]):
                 for index, kind in enumerate(_PRODUCERS):
-                    if KIND_BY_TYPE[types[row, slot]] == kind:
+                    if ROLE_BY_TYPE[types[row, slot]] == kind:
                         out[row, index, 0] += 1
                         out[row, index, 1] += seen[row, slot, Unit.is_selected]
 
@@ -64,12 +71,12 @@ def _count_producers(seen: Ints, types: Ints, counts: Ints, out: Floats) -> None
 def _count(seen: Ints, types: Ints, counts: Ints, units: Floats, out: Floats) -> None:
     for row in range(len(units)):
         for slot in range(counts[row]):
-            unit, first = units[row, slot], _FIRST_TALLY[KIND_BY_TYPE[types[row, slot]]]
+            unit, first = units[row, slot], _FIRST_TALLY[ROLE_BY_TYPE[types[row, slot]]]
             if unit[Feature.own] and first >= 0:
                 _tally(unit, out[row, first:])
-            if unit[Feature.working]:
-                for index, order in enumerate(_BUILD_ORDERS):
-                    out[row, _BUILDERS + index] += seen[row, slot, Unit.order_id_0] == order
+            built = _BUILT_BY_ORDER[min(seen[row, slot, Unit.order_id_0], len(_BUILT_BY_ORDER) - 1)]
+            if unit[Feature.working] and built >= 0:
+                out[row, _BUILDERS + built] += 1
             out[row, -1] += unit[Feature.enemy]
 
 

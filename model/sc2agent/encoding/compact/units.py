@@ -15,6 +15,8 @@ from sc2agent.encoding.walks import Walk
 from sc2agent.unit_kinds import FLIES, type_rows
 from sc2sim.interface import Alliance, Observation, Unit
 from sc2sim.jit import kernel
+from sc2sim.rules.abilities import RAW_FUNCTIONS
+from sc2sim.rules.kinds import Ability
 
 SCREEN_WIDTH = 24.0  # World units.
 HALF_SCREEN = SCREEN_WIDTH / 2
@@ -73,8 +75,8 @@ FEATURES = Feature.walk + len(Walk)
 _ORDER_FEATURE = np.full(1024, Feature.working, np.int32)
 _ORDER_FEATURE[[13, 15, 17, 543, 547, 548, 551, 552]] = Feature.moving
 _ORDER_FEATURE[[2, 3, 4, 5]] = Feature.attacking
-_ORDER_FEATURE[[102, 359]] = Feature.gathering
-_ORDER_FEATURE[[103, 362]] = Feature.returning
+_ORDER_FEATURE[[102, *RAW_FUNCTIONS[:, Ability.gather]]] = Feature.gathering
+_ORDER_FEATURE[[103, *RAW_FUNCTIONS[:, Ability.return_cargo]]] = Feature.returning
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from sc2agent.games.protocol import GameObservation, Step
 from sc2agent.games.starcraft.messages import Turn
 from sc2agent.games.starcraft.seat import Seat
 from sc2agent.settings import GameSpec
-from sc2agent.unit_kinds import UNKNOWN, kinds_of
 from sc2sim.actions import Action
 from sc2sim.catalog import game_seeds
 from sc2sim.interface import Interface, Observation, Unit
+from sc2sim.rules.units import KIND_BY_TYPE_ID
 
 log = logging.getLogger(__name__)
 
@@ -74,9 +74,9 @@ class StarcraftGames:
                 self._seats[row].begin()
             rows = [row for row in rows if self._take_turn(row) is None]
 
-    def set_opponent(self, level: str | None) -> None:
+    def set_opponent(self, level: str | None, race: str | None = None) -> None:
         for seat in self._seats:
-            seat.opponent = level
+            seat.opponent, seat.opponent_race = level, race or seat.opponent_race
 
     def set_aside(self) -> NDArray[np.bool_]:
         self.close()
@@ -98,7 +98,7 @@ class StarcraftGames:
             if turn.opposite:
                 _fill(self.opposite, row, turn.opposite, turn.responses[1])
             types = self.observation.units[row, :, Unit.unit_type]
-            self.unknown_types.update(types[kinds_of(types) == UNKNOWN].tolist())
+            self.unknown_types.update(set(types.tolist()) - {0, *KIND_BY_TYPE_ID})
         return turn
 
 

@@ -83,12 +83,12 @@ def _launch(order: Begin) -> _Env:
     ignore_command_line()
     # The seat keeps the deadlines, so pysc2's must not come first.
     flags.FLAGS.sc2_timeout = math.ceil(max(spec.launch_seconds, spec.step_seconds)) + 1
-    players = [sc2_env.Agent(sc2_env.Race.terran, "sc2academy")]
+    race = sc2_env.Race[spec.opponent_race]
+    players = [sc2_env.Agent(sc2_env.Race[spec.race], "sc2academy")]
     if order.opponent is None:
-        players.append(sc2_env.Agent(sc2_env.Race.terran, "opponent"))
+        players.append(sc2_env.Agent(race, "opponent"))
     elif spec.map_info.players == 2:
-        race, level = sc2_env.Race[spec.opponent_race], sc2_env.Difficulty[order.opponent]
-        players.append(sc2_env.Bot(race, level))
+        players.append(sc2_env.Bot(race, sc2_env.Difficulty[order.opponent]))
     by_outcome = len(players) == 2 and spec.reward == "win_loss"
     return _Env(
         map_name=pysc2_map(spec),

@@ -22,17 +22,19 @@ class Seat:
     def __init__(self, spec: GameSpec, interface: Interface, seed: int, most_failures: int) -> None:
         self.restarts = 0
         self.opponent: str | None = spec.opponent  # Of the next episode. None is an agent.
-        self._launched_against: str | None = self.opponent
+        self.opponent_race = spec.opponent_race
+        self._launched_against = self.opponent, self.opponent_race
         self._spec, self._interface, self._first_seed = spec, interface, seed
         self._most_failures = most_failures
         self._worker: Worker | None = None
         self._episodes = self._episodes_at_launch = self._failures = 0
 
     def begin(self) -> None:
-        if self.opponent != self._launched_against:  # An SC2Env keeps its first players.
-            self._launched_against = self.opponent
+        against = self.opponent, self.opponent_race
+        if against != self._launched_against:  # An SC2Env keeps its first players.
+            self._launched_against = against
             self.close()
-        spec = self._spec
+        spec = self._spec.model_copy(update={"opponent_race": self.opponent_race})
         if self._episodes - self._episodes_at_launch >= spec.relaunch_episodes:
             self.close()
         if self._worker is None:
