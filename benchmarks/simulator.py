@@ -1,10 +1,12 @@
-"""The simulator's speed on one core, and its bots against each other.
+"""The simulator's speed on one core, or its bots against each other.
 
-python -m benchmarks.simulator
+python -m benchmarks.simulator [bots]
 """
 
 import itertools
+import sys
 import time
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from sc2sim.bots.profiles import LEVEL_IDS
 from sc2sim.catalog import LEVELS, MAPS
 from sc2sim.interface import PAPER_MINIMAP_LAYERS, PAPER_SCREEN_LAYERS, Interface
 
+PLAYED = ("terran", "protoss", "zerg")
 GAMES = 64
 STEPS = 500
 MID_GAME = 750  # Steps played on Simple64 before the clock starts.
@@ -64,14 +67,17 @@ def steps_per_second(batch: Batch, interface: Interface, untimed_steps: int) -> 
     return GAMES * STEPS / seconds
 
 
-def bot_outcomes(first: str, second: str, games: int = 100) -> NDArray[np.int8]:
+def bot_outcomes(
+    first: str, second: str, games: int = 100, races: tuple[str, str] = ("terran", "terran")
+) -> NDArray[np.int8]:
     """The first bot's result in each game."""
-    batch = Batch("Simple64", games, step_mul=MAPS["Simple64"].loops)
+    loops = MAPS["Simple64"].loops
+    batch = Batch("Simple64", games, step_mul=loops, race=races[0], opponent_race=races[1])
     seat_bots(batch, first, second)
     return batch.step(np.zeros((games, len(Action)))).outcome
 
 
-def main() -> None:
+def print_speeds() -> None:
     interfaces = (Interface(), PAPER)
     print("| Map | Default observation, steps/s | Paper's layers at 64x64, steps/s |")
     print("|---|--:|--:|")
@@ -89,12 +95,23 @@ def main() -> None:
         rates.append(steps_per_second(batch, interface, MID_GAME))
     print(f"| Simple64, two hard bots | {rates[0]:,.0f} | {rates[1]:,.0f} |")
 
-    print("\n| Bot | Against | Wins | Ties | Losses |\n|---|---|--:|--:|--:|")
+
+def print_bots() -> None:
+    def cells(pairs: Iterable[tuple[str, str, tuple[str, str]]]) -> str:
+        outcomes = (bot_outcomes(first, second, races=races) for first, second, races in pairs)
+        counts = (" / ".join(str((each == o).sum()) for o in (1, 0, -1)) for each in outcomes)
+        return " | ".join(counts)
+
+    header = f"{' | '.join(race.title() for race in PLAYED)} |\n|---|--:|--:|--:|"
+    print(f"| Wins / ties / losses in its own race | {header}")
     for lower, higher in itertools.pairwise(LEVELS):
-        outcomes = bot_outcomes(higher, lower)
-        counts = " | ".join(str((outcomes == outcome).sum()) for outcome in (1, 0, -1))
-        print(f"| `{higher}` | `{lower}` | {counts} |", flush=True)
+        row = cells((higher, lower, (race, race)) for race in PLAYED)
+        print(f"| `{higher}` against `{lower}` | {row} |", flush=True)
+    print(f"\n| `medium` against `medium` of | {header}")
+    for race in PLAYED:
+        row = cells(("medium", "medium", (race, other)) for other in PLAYED)
+        print(f"| {race.title()} | {row} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    print_bots() if sys.argv[1:] == ["bots"] else print_speeds()

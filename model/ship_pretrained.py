@@ -1,4 +1,4 @@
-"""Makes the best weights of a run's stages the package's `pretrained:MAP`, or `pretrained:league`.
+"""Makes the best weights of a run's stages the package's `pretrained:MAP[-RACE]` or league.
 
 python model/ship_pretrained.py RUN
 """
@@ -19,7 +19,8 @@ def main() -> None:
     run = parser.parse_args().run
     for stage in run.plan().stages:
         source = run.stage(stage.name).storage
-        target = open_storage(str(FOLDER / ("league" if stage.league else stage.map)))
+        name = stage.map if stage.race == "terran" else f"{stage.map}-{stage.race}"
+        target = open_storage(str(FOLDER / ("league" if stage.league else name)))
         if mixture := Mixture.find(source):
             mixture.copy_to(target)
         else:

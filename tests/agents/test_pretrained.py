@@ -1,13 +1,15 @@
 """The agents that ship in the package."""
 
 import pytest
-from tests.cli.commands import sc2academy
+from tests.cli.commands import in_process, sc2academy
 
 from sc2academy.curriculum import load_curriculum
 from sc2agent.agents import evaluate_agent
 from sc2agent.checkpoints import open_checkpoint
 from sc2agent.checkpoints.pretrained import FOLDER
 from sc2sim.catalog import MAPS
+
+TRAINED_MAPS = [name for name in MAPS if name != "Flat64"]
 
 # Episodes, and a floor that is several of their standard errors below the published mean.
 FLOORS = {
@@ -40,6 +42,22 @@ def test_the_simple64_agent_beats_the_medium_bot_and_loses_to_the_league():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("race", ["zerg", "protoss"])
+def test_another_races_agent_plays_that_race_unasked_and_beats_the_easy_bots(race):
+    keys = {"episodes": 8, "opponent": "easy", "opponent_race": "random"}
+    report = evaluate_agent(f"pretrained:Simple64-{race}", "Simple64", **keys)
+    assert report.game.race == race and report.evaluation.win_rate > 0.7
+
+
+def test_as_an_opponent_an_agent_keeps_its_race_and_a_score_names_both():
+    duel = "eval", "random", "--map", "Flat64", "--opponent", "pretrained:Simple64-zerg"
+    result = in_process(*duel, "--race", "Protoss", "--episodes", "1", "--step-mul", "64")
+    assert "against pretrained:Simple64-zerg (protoss vs zerg)" in result.stdout
+    refused = in_process(*duel, "--opponent-race", "terran")
+    assert refused.returncode == 2 and "plays its own race, which is zerg" in refused.stderr
+
+
+@pytest.mark.slow
 def test_the_leagues_elites_beat_the_medium_bot_and_differ_in_army_and_economy():
     played = [against_medium(f"pretrained:league/{name}") for name in ("m1-t10", "m2-t11", "m3-t7")]
     assert all(each.win_rate > 0.5 for each in played)
@@ -56,8 +74,10 @@ def test_a_stage_would_start_from_the_leagues_heaviest_player_which_is_a_trained
 
 
 def test_there_is_one_for_each_map_and_all_fit_in_15_megabytes():
-    assert [open_checkpoint(f"pretrained:{map}").manifest.game.map for map in MAPS] == list(MAPS)
-    assert sum(path.stat().st_size for map in MAPS for path in (FOLDER / map).iterdir()) < 15e6
+    assert [
+        open_checkpoint(f"pretrained:{map}").manifest.game.map for map in TRAINED_MAPS
+    ] == TRAINED_MAPS
+    assert sum(path.stat().st_size for path in FOLDER.glob("*/*.safetensors")) < 15e6
 
 
 def test_a_stage_starts_from_one_and_writes_nothing_into_the_package(bench):
@@ -79,7 +99,7 @@ def test_standard_hands_weights_on_names_each_maps_agent_and_never_meets_the_har
     assert [stage.init_from == "scratch" for stage in stages] == [True] + [False] * len(stages[1:])
     last = {stage.map: stage.name for stage in stages}
     names = ["beacon", "shards", "roaches", "zerglings", "banelings", "mining", "marines"]
-    assert last.keys() == MAPS.keys() and list(last.values()) == [*names, "simple64"]
+    assert list(last) == TRAINED_MAPS and list(last.values()) == [*names, "simple64"]
     for stage in stages:
         assert stage.target is None  # It could end a stage while the teacher is still there.
         assert "hard" not in (stage.opponent, *stage.ladder)
@@ -90,5 +110,5 @@ def test_unaided_has_no_teacher_and_ends_each_map_under_the_rules_of_a_published
     assert {stage.init_from for stage in stages} <= {"scratch", *(stage.name for stage in stages)}
     assert not any(stage.is_taught for stage in stages)
     last = {stage.map: stage for stage in stages}
-    for map in MAPS:
+    for map in TRAINED_MAPS:
         assert last[map].functions is None and (map == "Simple64" or last[map].step_mul == 8)

@@ -16,7 +16,7 @@ STAGE = "stages: [{name: a, map: Simple64, steps: 10, %s}]"
     ("command", "keys", "message"),
     [
         ("train c.yaml --out run", "netwrk: compact", "c.yaml:1: stage 'a': unknown key 'netwrk'"),
-        ("train c.yaml --out run", "opponent_race: zerg", "only Terran"),
+        ("train c.yaml --out run", "opponent: harder", "no harder bot"),
         ("train c.yaml --out run", "init_from: other/stage", "no checkpoint at"),
         ("train c.yaml --out run --game sin", "", "did you mean 'sim'"),
         ("train c.yaml --out run --actors 0", "", "--actors"),

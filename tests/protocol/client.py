@@ -72,12 +72,12 @@ class Client:
 
 
 def creation(map="Simple64", players=None, **more):
-    players = players or [AGENT, BOT][: 2 if map == "Simple64" else 1]
+    players = players or [AGENT, BOT][: 2 if map.endswith("64") else 1]
     return {"local_map": {"map_path": f"a\\{map}.SC2Map"}, "player_setup": players} | more
 
 
-def playing(map="Simple64", options=RAW, **more):
+def playing(map="Simple64", options=RAW, race="Terran", **more):
     client = Client()
     client.ask(create_game=creation(map, **{"random_seed": 1} | more))
-    client.ask(join_game={"race": "Random", "options": options})
+    client.ask(join_game={"race": race, "options": options})
     return client

@@ -25,7 +25,7 @@ def test_doctor_launches_the_game_and_names_its_version_and_missing_maps(game_fo
     shutil.rmtree(game_folder / "Maps" / "Melee")
     result = sc2academy("doctor")
     assert result.returncode == 1
-    assert "Missing: Simple64. Unzip https://" in result.stdout
+    assert "Missing: Simple64, Flat64. Unzip https://" in result.stdout
     assert "Version 5.0.9 launches" in result.stdout
     assert "the simulator, which follows 4.10" in result.stdout
 

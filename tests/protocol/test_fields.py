@@ -6,6 +6,10 @@ from pathlib import Path
 from tests.protocol import client as ids
 from tests.protocol.client import AGENT, BOT, Client, creation, layers, point
 
+from sc2sim.rules.abilities import ABILITIES
+from sc2sim.rules.kinds import Ability, Kind
+from sc2sim.rules.units import UNIT_TYPES
+
 # isort: split
 from s2clientprotocol import query_pb2
 from s2clientprotocol import sc2api_pb2 as api
@@ -146,6 +150,37 @@ def play_a_full_game():
     return client
 
 
+def play_the_other_units():
+    """As a Protoss who also has Zerg's units, and the rest of Terran's."""
+    client = Witness()
+    client.ask(create_game=creation(random_seed=1))
+    client.ask(join_game={"race": "Protoss", "options": layers() | {"raw_affects_selection": True}})
+    (nexus,) = client.units(type_of(Kind.nexus))
+    side = 1 if nexus.pos.x < 44 else -1
+
+    def add(kind, x, y, owner=1):
+        return client.create(type_of(kind), nexus.pos.x + side * x, nexus.pos.y + side * y, owner)
+
+    client.grant(5000, 500)
+    hatchery, queen = add(Kind.hatchery, 8, 0), add(Kind.queen, 8, 4)
+    add(Kind.pylon, 0, -6), add(Kind.gateway, 3, -6), add(Kind.overlord, 4, 4)
+    add(Kind.barracks, -4, -6)
+    client.tell(add(Kind.tech_lab, 6, -6), UNIT_TYPES[Kind.stimpack].recipe.ability_id)
+    client.tell(
+        add(Kind.command_center, 14, -2), UNIT_TYPES[Kind.orbital_command].recipe.ability_id
+    )
+    client.tell(queen, ABILITIES[Ability.inject_larva].id, hatchery)
+    client.tell(nexus, ABILITIES[Ability.chrono_boost].id, nexus)
+    add(Kind.mule, 4, 3), add(Kind.zealot, 9, 6, owner=2)
+    for _ in range(24):
+        client.wait(100)
+    return client
+
+
+def type_of(kind):
+    return int(UNIT_TYPES[kind].type_id)
+
+
 def test_each_field_and_alert_is_either_filled_or_listed_as_absent():
     listed = {
         (message, field)
@@ -153,10 +188,12 @@ def test_each_field_and_alert_is_either_filled_or_listed_as_absent():
         for message in messages
         for field in fields
     }
-    game = play_a_full_game()
+    games = play_a_full_game(), play_the_other_units()
+    filled = {field for game in games for field in game.filled}
+    filled |= {("Alert", api.Alert.Name(alert)) for game in games for alert in game.alerts}
     known = {field for answer in ANSWERS for field in fields_of(answer.DESCRIPTOR, listed)}
     known |= {("Alert", name) for name, _ in api.Alert.items()}
-    assert known - game.filled - {("Alert", api.Alert.Name(a)) for a in game.alerts} == listed
+    assert known - filled == listed
 
 
 def test_each_request_is_either_served_or_listed_as_absent():

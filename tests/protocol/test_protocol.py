@@ -35,8 +35,7 @@ from s2clientprotocol import sc2api_pb2 as api
 @pytest.mark.parametrize(
     ("request_", "words"),
     [
-        (creation("Flat64"), "no map 'Flat64'"),
-        (creation(players=[AGENT, BOT | {"race": "Zerg"}]), "only Terran, not Zerg"),
+        (creation("Flat96"), "no map 'Flat96'"),
         (creation(players=[AGENT, BOT | {"difficulty": "CheatInsane"}]), "no CheatInsane bot"),
         (creation(players=[BOT, BOT]), "an agent against a bot or an agent"),
         (creation("BuildMarines", [AGENT, BOT]), "one agent alone"),
@@ -52,7 +51,6 @@ def test_a_game_that_it_cannot_create_is_refused_by_name(request_, words):
 @pytest.mark.parametrize(
     ("join", "words"),
     [
-        ({"race": "Protoss"}, "only Terran"),
         ({"options": {"render": {}}}, "no RGB"),
         ({"options": layers(crop_to_playable_area=True)}, "doesn't crop"),
         ({"options": layers(screen=(10**6, 8))}, "pixels a side"),
@@ -78,7 +76,7 @@ def test_an_interface_that_it_cannot_serve_is_refused_by_name(join, words):
         ({"observation": {"disable_fog": True}}, "fog"),
         ({"action": {"actions": [{"action_feature_layer": {}}]}}, "feature layers"),
         ({"debug": {"debug": [{"game_state": "god"}]}}, "no debug command"),
-        ({"debug": {"debug": [{"create_unit": {"unit_type": 74, "owner": 1}}]}}, "type 74"),
+        ({"debug": {"debug": [{"create_unit": {"unit_type": 77, "owner": 1}}]}}, "type 77"),
         ({"debug": {"debug": [{"create_unit": {"unit_type": 341, "owner": 1}}]}}, "no player"),
     ],
 )

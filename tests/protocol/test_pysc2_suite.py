@@ -17,7 +17,13 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("installed")]
         ("versions_test", 2),
         ("general_actions_test", 1),
         ("debug_test", 1),
+        ("host_remote_agent_test", 2),
+        ("multi_player_test", 1),
         ("multi_player_env_test TestMultiplayerEnv.test_multi_player_env_features", 1),
+        (
+            "multi_player_env_test TestMultiplayerEnv.test_multi_player_env_passthrough_and_features",
+            1,
+        ),
         ("obs_spec_test TestObservationSpec.test_observation_matches_obs_spec", 1),
         ("protocol_error_test TestProtocolError.test_error", 1),
     ],

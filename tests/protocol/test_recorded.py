@@ -9,6 +9,7 @@ from sc2agent.settings import NetworkSpec
 from sc2agent.unit_kinds import UNKNOWN, kinds_of
 from sc2sim.actions import Action, call
 from sc2sim.interface import Interface, Player, Unit
+from sc2sim.rules.abilities import ABILITY_IDS, RAW_FUNCTIONS
 
 # isort: split
 from pysc2.lib import features, point
@@ -76,16 +77,37 @@ def test_the_stand_ins_rules_are_the_real_games():
     from sc2sim.api.descriptions import describe_rules
 
     real, ours = recorded("acropolis_4.10.ResponseData"), api.ResponseData()
-    describe_rules(api.RequestData(ability_id=True, unit_type_id=True), ours)
+    describe_rules(
+        api.RequestData(ability_id=True, unit_type_id=True, upgrade_id=True, buff_id=True), ours
+    )
     for ability in ours.abilities:
         theirs = real.abilities[ability.ability_id]
         assert ability.remaps_to_ability_id == theirs.remaps_to_ability_id
-    terran = [unit for unit in ours.units if unit.ability_id and unit.name != "BarracksTechLab"]
-    assert len(terran) == 7
-    for unit in terran:
+    made = [unit for unit in ours.units if unit.ability_id]
+    assert len(made) == 35
+    for unit in made:
         theirs = real.units[unit.unit_id]
         for field in (
             *("name", "race", "mineral_cost", "vespene_cost", "food_required", "food_provided"),
             *("build_time", "ability_id", "sight_range", "armor", "movement_speed", "attributes"),
+            *("tech_requirement", "require_attached", "tech_alias"),
         ):
             assert getattr(unit, field) == getattr(theirs, field), (unit.name, field)
+        if unit.name != "Baneling":  # The data doesn't count its blast as a weapon.
+            assert list(map(figures_of, unit.weapons)) == list(map(figures_of, theirs.weapons))
+    assert len(ours.upgrades) == 2
+    assert all(each == real.upgrades[each.upgrade_id] for each in ours.upgrades)
+    assert all(each == real.buffs[each.buff_id] for each in ours.buffs)
+
+
+def figures_of(weapon):
+    bonuses = [(each.attribute, each.bonus) for each in weapon.damage_bonus]
+    figures = (round(figure, 2) for figure in (weapon.damage, weapon.range, weapon.speed))
+    return weapon.type, weapon.attacks, bonuses, *figures
+
+
+def test_each_abilitys_raw_function_is_pysc2s():
+    from pysc2.lib.actions import RAW_FUNCTIONS as THEIRS
+
+    named = {*zip(ABILITY_IDS.ravel().tolist(), RAW_FUNCTIONS.ravel().tolist(), strict=True)}
+    assert [(id, raw) for id, raw in named if THEIRS[raw].ability_id != id] == []

@@ -5,11 +5,13 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from sc2agent.agents.scripted import ScriptedAgent
 from sc2agent.games import open_games
+from sc2agent.games.interfaces import narrowed
 from sc2agent.settings import GameSpec
 from sc2sim.actions import CHOICE_ARGUMENTS, FUNCTIONS, Action
 from sc2sim.catalog import MAPS
-from sc2sim.interface import Interface, Unit
+from sc2sim.interface import Interface, Player, Unit
 from sc2sim.view.layers import MINIMAP_LAYERS, SCREEN_LAYERS
 
 pytestmark = pytest.mark.usefixtures("stand_in")
@@ -71,7 +73,9 @@ def everything(screen, minimap):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("map", MAPS)
+@pytest.mark.parametrize(
+    "map", [name for name in MAPS if name != "Flat64"]
+)  # The last test has it.
 def test_the_same_seed_and_actions_give_the_same_game(map):
     step_mul = max(8, MAPS[map].loops // 600)
     spec = GameSpec(map=map, step_mul=step_mul, reward="score")
@@ -83,3 +87,18 @@ def test_they_stay_equal_in_a_batch_on_an_odd_screen_and_across_relaunches():
     spec = GameSpec(map="Simple64", step_mul=200, reward="win_loss", relaunch_episodes=2)
     endings = compare(spec, everything((24, 16), (12, 40)), count=2, episodes=4)
     assert min(step.reward.min() for step in endings) == -1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("race", "other"), [("zerg", "protoss"), ("protoss", "random")])
+def test_the_other_races_teachers_see_the_same_game_through_both(race, other):
+    spec = GameSpec(map="Flat64", step_mul=24, race=race, opponent="easy", opponent_race=other)
+    interface, real = everything((48, 48), (32, 32)), spec.model_copy(update={"game": "starcraft"})
+    teacher = ScriptedAgent("Flat64", 1, interface)
+    with closing(open_games(real, interface, 1, seed=5)) as api:
+        batch = open_games(spec, interface, 1, seed=5)
+        for _ in range(250):
+            assert_equal(batch.observation, api.observation)
+            actions = teacher.act(narrowed(batch.observation, interface, teacher.interface))
+            assert_equal(batch.step(actions), api.step(actions))
+        assert api.observation.player[0, Player.army_count] >= 3

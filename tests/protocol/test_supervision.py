@@ -117,8 +117,8 @@ def test_a_game_that_hangs_at_launch_meets_its_deadline(game_folder):
 
 def test_a_match_that_the_game_refuses_is_bad_input_and_is_not_retried(game_folder):
     install_with_prelude(game_folder, "")
-    with pytest.raises(BadInputError, match="only Terran, not Zerg"):
-        open_games(spec(map="Simple64", opponent_race="zerg"), Interface(), 1, seed=0)
+    with pytest.raises(BadInputError, match="no CheatInsane bot"):
+        open_games(spec(map="Simple64", opponent="cheat_insane"), Interface(), 1, seed=0)
     assert launches_in(game_folder) == 1
 
 

@@ -9,6 +9,7 @@ from sc2sim.catalog import MAPS
 from sc2sim.engine.state import Ground
 from sc2sim.rules.kinds import Kind
 from sc2sim.scenarios import map_names
+from sc2sim.scenarios.schema import MOBILE, STRUCTURES
 
 LEFT, BOTTOM = 22, 20
 MARINE = {"unit": "Marine", "at": [2, 8]}
@@ -131,3 +132,12 @@ def test_a_shipped_scenario_is_a_fight(name):
     played = evaluate_agent("random", name, episodes=8).evaluation
     assert played.mean > 0 and played.win_rate < 0.8
     assert np.mean([episode.outcome != 0 for episode in played.episodes]) > 0.5
+
+
+def test_every_unit_of_every_race_can_be_placed_and_scored():
+    for name, kind in (MOBILE | STRUCTURES).items():
+        keys = {"name": "x", "seconds": 5, "agent": [{"unit": "Pylon", "at": [2, 2]}]}
+        keys |= {"enemy": [{"unit": name, "at": [16, 10]}], "score": {"kill": {name: 7}}}
+        scene = Scene(keys)
+        scene.kill(scene.one(kind, owner=1))
+        assert (scene.game.score, scene.me.outcome) == (7, 1), name

@@ -54,7 +54,7 @@ def test_case_a_bom_crlf_and_other_spellings_change_nothing(read):
         ("waves: [{agent: {unit: Marine, at: [1, 1]}}]", "must bring an enemy"),
         ("waves: [{times: 0, enemy: {unit: Roach, at: [1, 1]}}]", "times: should be greater"),
         ("waves: [{when: soon, enemy: {unit: Roach, at: [1, 1]}}]", "choose from cleared"),
-        ("score: {kill: {Zealot: 1}}", "unknown unit 'Zealot'"),
+        ("score: {kill: {Archon: 1}}", "unknown unit 'Archon'"),
         ("score: {kill: nan}", "finite"),
         ("field: [100, 100]", "less than or equal to 48"),
         ("seconds: 1:30", "should be a number"),
@@ -105,4 +105,4 @@ def test_the_page_and_the_schema_are_current_and_an_editor_accepts_every_example
     for text in [path.read_text() for path in files] + examples:
         assert read(text).loops
         assert not list(validator.iter_errors(YAML(typ="safe").load(text)))
-    assert list(validator.iter_errors({"name": "x", "agent": [{"unit": "Zealot", "at": [1, 1]}]}))
+    assert list(validator.iter_errors({"name": "x", "agent": [{"unit": "Archon", "at": [1, 1]}]}))

@@ -4,10 +4,11 @@ import numpy as np
 
 from sc2sim.actions import FUNCTIONS, call
 from sc2sim.batch import Batch
+from sc2sim.engine.commands import command
 from sc2sim.engine.lifecycle import create, kill
 from sc2sim.engine.state import Status
 from sc2sim.interface import Interface, Player, Score
-from sc2sim.rules.kinds import Kind
+from sc2sim.rules.messages import Refusal
 
 SIZE = 96  # Four pixels to a world unit on the screen, and one on Simple64's minimap.
 INTERFACE = Interface(screen=(SIZE, SIZE), minimap=(SIZE, SIZE))
@@ -30,7 +31,7 @@ class Scene:
     def melee(cls, **options):
         """Simple64 for two agents, with the first in the north-west."""
         scene = cls("Simple64", **options)
-        while scene.one(Kind.command_center).x > 44:
+        while scene.me.camera_x > 44:
             scene.batch.reset()
         return scene
 
@@ -67,6 +68,12 @@ class Scene:
     def on_minimap(self, x, y):
         scale = SIZE / self.game.setup.height
         return int(x * scale), int(SIZE - y * scale)
+
+    def tell(self, unit, ability, target=None):
+        """A raw command, at a unit or a point. Returns its `Refusal`."""
+        tag, (x, y) = (target.tag, (0, 0)) if hasattr(target, "tag") else (0, target or (0, 0))
+        order = int(ability), int(tag), float(x), float(y), False
+        return Refusal(command(self.game, int(unit.owner), np.array([unit.tag], np.int32), *order))
 
     def select(self, unit):
         self.do("select_point", screen=self.at(unit))

@@ -10,6 +10,7 @@ from sc2sim.actions import CHOICE_ARGUMENTS, FUNCTIONS, Action, call, columns_of
 from sc2sim.batch import Batch
 from sc2sim.catalog import MAPS, episode_seed, game_seeds
 from sc2sim.interface import Interface, Player, Score
+from sc2sim.rules.kinds import Race
 from sc2sim.view.layers import MINIMAP_LAYERS, SCREEN_LAYERS
 
 EVERYTHING = Interface((21, 34), (19, 16), tuple(SCREEN_LAYERS), tuple(MINIMAP_LAYERS), 16)
@@ -118,7 +119,7 @@ def test_a_bot_can_take_the_second_seat_from_the_next_reset():
     [
         ({"map": "Simple96"}, "unknown map 'Simple96'; did you mean 'Simple64'"),
         ({"opponent": "cheat_insane"}, "no level 'cheat_insane'; it has very_easy"),
-        ({"opponent_race": "zerg"}, "Terran against Terran only, not 'zerg'"),
+        ({"opponent_race": "orc"}, "no race 'orc'; it has terran"),
         ({"reward": "shaped"}, "no reward 'shaped'"),
         ({"seed": [1, 2]}, "one int, or 1 of them"),
         ({"step_mul": 0}, "must be positive"),
@@ -128,6 +129,16 @@ def test_a_bot_can_take_the_second_seat_from_the_next_reset():
 def test_bad_settings_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         Batch(**{"map": "Simple64", "games": 1, **options})
+
+
+def test_a_random_race_is_drawn_for_each_episode_and_a_seat_can_change_its_race():
+    batch, drawn = Batch("Flat64", 2, race="Random", opponent_race="zerg"), set()
+    batch.set_opponent(1, "easy", "protoss")
+    for _ in range(12):
+        batch.reset()
+        drawn.add(int(batch.games[0].players[0].race))
+        assert batch.games["players"]["race"][:, 1].tolist() == [Race.zerg, Race.protoss]
+    assert drawn == {Race.terran, Race.zerg, Race.protoss}
 
 
 def test_misshapen_arguments_are_refused():

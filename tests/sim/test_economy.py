@@ -194,7 +194,7 @@ def test_workers_move_on_when_a_field_runs_out(outpost):
 def test_a_worker_rallied_to_a_field_that_is_gone_mines_the_next():
     scene = Scene("BuildMarines")
     center = scene.one(Kind.command_center)
-    scene.kill(*(unit for unit in scene.units(owner=2) if unit.tag == center.rally.target))
+    scene.kill(*(unit for unit in scene.units(owner=2) if unit.tag == center.worker_rally.target))
     scene.select(center)
     scene.do("Train_SCV_quick")
     scene.until(lambda: len(scene.units(Kind.scv)) == 13)

@@ -215,9 +215,9 @@ def test_structures_fit_wherever_the_recorded_ones_stood():
     assert len(begun) == 11
     for name, x, y in begun:
         kind, half = (Kind.barracks, 0.5) if name == "Barracks" else (Kind.supply_depot, 0.0)
-        assert check_place(scene.game, int(kind), x + half, y + half) == Refusal.Success
+        assert check_place(scene.game, 0, int(kind), x + half, y + half) == Refusal.Success
         scene.add(kind, x + half, y + half)
-    assert check_place(scene.game, int(Kind.supply_depot), 36.0, 18.0)
+    assert check_place(scene.game, 0, int(Kind.supply_depot), 36.0, 18.0)
 
 
 def test_new_marines_ring_their_barracks_from_the_south_as_recorded():

@@ -23,7 +23,7 @@ FLOORS = {
     "FindAndDefeatZerglings": 46,
     "DefeatZerglingsAndBanelings": 200,
     "CollectMineralsAndGas": 6950,
-    "BuildMarines": 148,
+    "BuildMarines": 168,
 }
 
 
@@ -37,16 +37,20 @@ def test_the_hunt_never_dithers_at_its_start():
     assert min(episode.score for episode in episodes) > 20
 
 
-def test_the_teacher_of_simple64_beats_the_weakest_bot():
-    episodes = evaluate_agent("scripted", "Simple64", episodes=8).evaluation.episodes
-    assert sum(episode.outcome == 1 for episode in episodes) >= 7
+@pytest.mark.parametrize("map", ["Simple64", "Flat64"])
+@pytest.mark.parametrize("race", ["terran", "protoss", "zerg"])
+def test_each_races_teacher_beats_the_easy_bots(race, map):
+    keys = {"opponent": "easy", "race": race, "opponent_race": "random", "step_mul": 16}
+    assert evaluate_agent("scripted", map, episodes=8, **keys).evaluation.win_rate > 0.7
 
 
 @pytest.mark.parametrize("map", MAPS)
 def test_advice_is_legal_in_the_states_that_another_player_reaches(map):
     interface, seats = Interface(screen=(48, 32), minimap=(16, 24)), np.arange(8)
     student, last = find_agent("random").build(len(seats), 0), np.full(len(seats), -1)
-    with closing(open_games(GameSpec(map=map), interface, len(seats), seed=0)) as games:
+    with closing(
+        open_games(GameSpec(map=map, race="random"), interface, len(seats), seed=0)
+    ) as games:
         for _ in range(300):
             advice = advise(map, interface, games.observation, last, no_aims(len(seats)))
             assert games.observation.available[seats, advice[:, Action.function]].all()
@@ -87,7 +91,7 @@ def test_the_openings_differ_in_economy_and_army_and_each_beats_the_medium_bot()
     ("agent", "map", "cause"),
     [
         ("scripted:rsuh", "Simple64", "did you mean 'rush'"),
-        ("scripted:rush", "BuildMarines", "only Simple64's teacher has openings"),
+        ("scripted:rush", "BuildMarines", "only the melee maps' teacher has openings"),
     ],
 )
 def test_a_wrong_opening_is_explained(agent, map, cause):

@@ -103,7 +103,7 @@ def test_the_mark_the_heat_and_the_unit_that_was_clicked_coincide(screen):
 
 
 def test_every_unit_of_the_simulator_has_a_look_and_a_stranger_gets_a_token():
-    assert not [id for id in KIND_BY_TYPE_ID if look_of(id, 1).draw.__name__.startswith("_other")]
+    assert look_of(0, 1) not in [look_of(id, 1) for id in KIND_BY_TYPE_ID]
     assert (look_of(73, 0.5).kind, look_of(59, 2.75).kind) == ("mover", "building")
 
 

@@ -21,6 +21,7 @@ ATTACK: Colour = (255, 150, 214)  # Not red, which would vanish on an enemy.
 ORDER: Colour = (255, 214, 82)
 CAMERA: Colour = TEXT
 HEALTH: tuple[Colour, ...] = ((240, 72, 62), (245, 196, 60), (84, 216, 104))  # Low to full.
+SHIELD: Colour = (120, 150, 255)
 MINERALS: Colour = (104, 214, 255)
 GAS: Colour = (96, 226, 128)
 
@@ -33,7 +34,7 @@ SIDES: dict[int, Colour] = {
 }
 
 #: Colours that mean something, which a GIF's palette must have however seldom they appear.
-SIGNALS = (TEXT, FAINT, SELECTION, ATTACK, ORDER, *HEALTH, MINERALS, GAS, *SIDES.values())
+SIGNALS = (TEXT, FAINT, SELECTION, ATTACK, ORDER, *HEALTH, SHIELD, MINERALS, GAS, *SIDES.values())
 
 _OVERSAMPLING = 3
 

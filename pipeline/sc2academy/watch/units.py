@@ -11,13 +11,14 @@ from PIL import Image, ImageDraw
 from sc2academy.watch.pen import OUTLINE, Pen, stamp
 from sc2academy.watch.recording import Ints, Moment
 from sc2academy.watch.sprites import Look, look_of
-from sc2academy.watch.style import HEALTH, MINERALS, SELECTION, SIDES, Colour, Point
+from sc2academy.watch.style import HEALTH, MINERALS, SELECTION, SHIELD, SIDES, Colour, Point
 from sc2academy.watch.view import View
 from sc2sim.interface import Alliance, Unit
+from sc2sim.rules.units import KIND_BY_TYPE_ID, UNIT_TYPES
 
 _HEADINGS = 16
 _FIGHTING_DISTANCE = 6.5  # World units.
-_DEPTHS = ("scenery", "building", "mover")
+_DEPTHS = ("scenery", "building", "mover", "flyer")
 _IN_SIGHT = 1  # A `display_type`. Other units are only remembered.
 
 
@@ -38,7 +39,7 @@ def place_units(moment: Moment, view: View) -> list[Figure]:
     figures = []
     for unit, centre in zip(moment.units, centres, strict=True):
         look = look_of(int(unit[Unit.unit_type]), view.radius_in_world(unit[Unit.radius]))
-        heading = _heading(unit, moment, view) if look.kind == "mover" else 0
+        heading = _heading(unit, moment, view) if look.kind in ("mover", "flyer") else 0
         radius = look.radius * view.world_unit
         figures.append(Figure(unit, look, (centre[0], centre[1]), radius, heading))
     return sorted(figures, key=lambda each: (_DEPTHS.index(each.look.kind), each.centre[1]))
@@ -65,9 +66,15 @@ def _has_bars(figure: Figure, movers: NDArray[np.float64]) -> bool:
     """In a crowd only the wounded have one, or the bars would hide the units."""
     if figure.look.kind == "scenery" or figure.unit[Unit.display_type] != _IN_SIGHT:
         return False
-    if figure.look.kind == "building" or figure.unit[Unit.health_ratio] < 255:
+    unit = figure.unit
+    is_wounded = unit[Unit.health_ratio] < 255 or unit[Unit.shield] < _full_shield(unit)
+    if figure.look.kind == "building" or is_wounded:
         return True
     return (np.hypot(*(movers - figure.centre).T) < 2.5 * figure.radius).sum() == 1
+
+
+def _full_shield(unit: Ints) -> float:
+    return UNIT_TYPES[KIND_BY_TYPE_ID.get(int(unit[Unit.unit_type]), 0)].shield
 
 
 def _heading(unit: Ints, moment: Moment, view: View) -> int:
@@ -94,6 +101,8 @@ def _draw_bars(draw: ImageDraw.ImageDraw, figure: Figure) -> None:
     unit, (x, y) = figure.unit, figure.centre
     health = unit[Unit.health_ratio] / 255
     bars: list[tuple[float, Colour]] = [(health, HEALTH[min(int(health * 3), 2)])]
+    if shield := _full_shield(unit):
+        bars.insert(0, (unit[Unit.shield] / shield, SHIELD))
     if unit[Unit.build_progress] < 100:
         bars.append((unit[Unit.build_progress] / 100, MINERALS))
     elif figure.look.kind == "building" and unit[Unit.order_length]:

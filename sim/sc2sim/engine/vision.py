@@ -5,7 +5,7 @@ import numpy as np
 from sc2sim.engine.ground import is_set
 from sc2sim.engine.lifecycle import release_if_forgotten
 from sc2sim.engine.state import NEUTRAL, Game, Ground, Status, Unit
-from sc2sim.engine.units import has, is_enemy, is_present, type_of
+from sc2sim.engine.units import distance, has, is_enemy, is_own, is_present, type_of
 from sc2sim.jit import kernel
 from sc2sim.rules.unit_type import Trait
 from sc2sim.rules.units import UNIT_TYPES
@@ -64,10 +64,15 @@ def update_vision(game: Game) -> None:
 
 
 @kernel
+def _sight_of(unit: Unit) -> int:
+    return type_of(unit).sight if unit.progress == 1 else _SITE_SIGHT
+
+
+@kernel
 def _look_around(game: Game, unit: Unit) -> None:
     """Uncovers a disc. From low ground, high ground stays hidden."""
     area, visible = game.setup.playable, game.players[unit.owner].visible
-    sight = type_of(unit).sight if unit.progress == 1 else _SITE_SIGHT
+    sight = _sight_of(unit)
     shift, row = int(unit.x) - area.left - _MAX_SIGHT, int(unit.y)
     hidden = 0 if game.ground[row, int(unit.x)] & Ground.high or has(unit, Trait.flies) else -1
     for y in range(max(row - sight, area.bottom), min(row + sight + 1, area.top)):
@@ -80,7 +85,11 @@ def _is_in_sight(game: Game, unit: Unit, player: int) -> bool:
     visible = game.players[player].visible
     if unit.owner == player or is_set(game, visible, unit.x, unit.y):
         return True
-    if has(unit, Trait.structure):
+    if has(unit, Trait.flies):  # No cliff hides it.
+        for other in game.units[1 : game.slots]:
+            if is_own(other, player) and distance(other, unit.x, unit.y) <= _sight_of(other):
+                return True
+    elif has(unit, Trait.structure):
         to_side, to_top = (type_of(unit).width - 1) / 2, (type_of(unit).height - 1) / 2
         for x in (unit.x - to_side, unit.x + to_side):
             for y in (unit.y - to_top, unit.y + to_top):
