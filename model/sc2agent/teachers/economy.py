@@ -13,7 +13,7 @@ from sc2agent.teachers.base import (
     train,
     under_way,
 )
-from sc2agent.teachers.calls import Call, click, press
+from sc2agent.teachers.calls import Call, click, gather_army
 from sc2agent.teachers.plots import Plot, is_free
 from sc2agent.teachers.scene import Scene, nearest, selection_centre
 from sc2sim.jit import kernel
@@ -31,11 +31,10 @@ _MINERS_BEFORE_GAS, _MINERS_PER_REFINERY, _MINERS_TO_SPARE = 20, 2, 22
 # Filled from the far end, so that no builder is walled in.
 _DEPOT_PLOT = Plot(12.0, -12.0, -5.0, 6.0, 0.0)
 _BARRACKS_PLOT = Plot(12.0, 6.0, -5.0, -12.0, 0.0)
-_WORKERS, _BARRACKS, _SUPPLY = 24, 7, 63
+_WORKERS, _BARRACKS, _SUPPLY = 24, 7, 55
 _DEPOTS_AT_ONCE, _DEPOT_SUPPLY = 2, 8
 _FIRST_SUPPLY_MARGIN, _LOOPS_PER_SUPPLY_MARGIN = 5, 1700
 _LAST_BARRACKS_AT = 8000
-_MARINES_KEPT = 16
 
 
 @kernel
@@ -93,14 +92,14 @@ def _build_marines(scene: Scene) -> bool:
 
 @kernel
 def _free_supply(scene: Scene) -> bool:
-    """A Marine scores once it is trained, so the others shoot it, which saves a Depot in eight."""
-    if scene.army <= _MARINES_KEPT:
+    """A Marine scores once it is trained, so the others shoot it, which saves a Depot in eight.
+
+    The order is given again and again, which soon mends a student's attack on a Barracks.
+    """
+    if scene.army < 2:
         return False
-    if scene.selected_kind != Kind.marine:
-        return press(scene, Call.select_army)
-    for piece in scene.pieces[: scene.count]:
-        if piece.selected and piece.order:
-            return False
+    if gather_army(scene):
+        return True
     x, y = selection_centre(scene)
     return click(scene, Call.attack, nearest(scene, Kind.marine, x, y))
 
