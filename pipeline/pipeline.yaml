@@ -131,12 +131,17 @@ components:
                     "eval_every": "1.5M", "teacher": "scripted", "algorithm": "a3c",
                     "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
                     "0.97", "value_coupling": "0", "init_from": "marines-imitate",
+                    "step_mul": "16", "opponent": "medium"}, {"name": "simple64-terran",
+                    "map": "Simple64", "steps": "500k", "eval_every": "1.5M", "teacher":
+                    "scripted", "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
+                    "0", "learning_rate_decay": "1", "value_coupling": "0", "games_per_actor":
+                    "64", "label_smoothing": "0", "imitation_learning_rate": "8e-4",
                     "step_mul": "16", "opponent": "medium"}, {"name": "simple64",
                     "map": "Simple64", "steps": "500k", "eval_every": "1.5M", "teacher":
                     "scripted", "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
                     "0", "learning_rate_decay": "1", "value_coupling": "0", "games_per_actor":
                     "64", "label_smoothing": "0", "imitation_learning_rate": "8e-4",
-                    "step_mul": "16", "opponent": "medium"}]}'
+                    "step_mul": "16", "opponent": "medium", "opponent_race": "random"}]}'
               env:
                 componentInputParameter: pipelinechannel--env
               fixed_settings:
@@ -197,7 +202,8 @@ components:
           - stage-14-marines-imitate
           - stage-15-marines
           - stage-16-simple64-imitate
-          - stage-17-simple64
+          - stage-17-simple64-terran
+          - stage-18-simple64
           - stage-2-shards-imitate
           - stage-3-shards-explore
           - stage-4-shards
@@ -477,10 +483,10 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: simple64-imitate
-        stage-17-simple64:
+        stage-17-simple64-terran:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-17-simple64
+            name: comp-stage-17-simple64-terran
           dependentTasks:
           - plan
           - stage-16-simple64-imitate
@@ -490,6 +496,39 @@ components:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
                   producerTask: stage-16-simple64-imitate
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: simple64-terran
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: simple64-terran
+        stage-18-simple64:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-18-simple64
+          dependentTasks:
+          - plan
+          - stage-17-simple64-terran
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-17-simple64-terran
             parameters:
               base_image:
                 runtimeValue:
@@ -1130,8 +1169,36 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-17-simple64:
-    executorLabel: exec-stage-17-simple64
+  comp-stage-17-simple64-terran:
+    executorLabel: exec-stage-17-simple64-terran
+    inputDefinitions:
+      artifacts:
+        parent:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+          isOptional: true
+      parameters:
+        launch:
+          parameterType: STRING
+        name:
+          parameterType: STRING
+    outputDefinitions:
+      artifacts:
+        checkpoint:
+          artifactType:
+            schemaTitle: system.Model
+            schemaVersion: 0.0.1
+        metrics:
+          artifactType:
+            schemaTitle: system.Metrics
+            schemaVersion: 0.0.1
+        summary:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-stage-18-simple64:
+    executorLabel: exec-stage-18-simple64
     inputDefinitions:
       artifacts:
         parent:
@@ -1750,7 +1817,40 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-17-simple64:
+    exec-stage-17-simple64-terran:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - stage
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef stage(\n    launch: str,\n    name: str,\n    checkpoint: Output[Model],\n\
+          \    metrics: Output[Metrics],\n    summary: Output[Markdown],\n    parent:\
+          \ Optional[Input[Model]] = None,  # noqa: UP045\n) -> None:\n    from sc2academy.kubeflow\
+          \ import steps\n\n    steps.stage(launch, name, parent, checkpoint, metrics,\
+          \ summary)\n\n"
+        env:
+        - name: SC2ACADEMY_LOG_FORMAT
+          value: json
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuRequest: 0.1
+          memoryRequest: 0.536870912
+          resourceCpuRequest: 100m
+          resourceMemoryRequest: 512Mi
+    exec-stage-18-simple64:
       container:
         args:
         - --executor_input
@@ -2402,7 +2502,18 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-17-simple64:
+        exec-stage-17-simple64-terran:
+          fieldPathAsEnv:
+          - fieldPath: metadata.name
+            name: SC2ACADEMY_POD_NAME
+          - fieldPath: metadata.uid
+            name: SC2ACADEMY_POD_UID
+          - fieldPath: metadata.namespace
+            name: SC2ACADEMY_POD_NAMESPACE
+          podMetadata:
+            annotations:
+              cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
+        exec-stage-18-simple64:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -2501,4 +2612,4 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-# Written by sc2academy compile: 046244862e868c17 046244862e868c17 55698a7f71819b84
+# Written by sc2academy compile: 046244862e868c17 046244862e868c17 6a12f1fcf9131b3b

@@ -81,10 +81,10 @@ NAMED_OPENINGS = {
         ),
     },
     Race.protoss: {
-        "zealot rush": Opening(**_EARLY, army_size=1.3, special=Kind.stalker, special_share=0.1),
-        "stalker push": Opening(**_TIMED, army_size=1.3, special=Kind.stalker, special_share=0.6),
+        "zealot rush": Opening(**_EARLY, army_size=1.45, special=Kind.stalker, special_share=0.1),
+        "stalker push": Opening(**_TIMED, army_size=1.45, special=Kind.stalker, special_share=0.6),
         "fast expansion": Opening(
-            **_GREEDY, army_size=1.3, special=Kind.stalker, special_share=0.3, towers=2,
+            **_GREEDY, army_size=1.45, special=Kind.stalker, special_share=0.3, towers=2,
         ),
     },
 }  # fmt: skip

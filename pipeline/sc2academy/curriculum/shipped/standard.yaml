@@ -77,4 +77,5 @@ stages:
   - {<<: *sharpen, name: marines, map: BuildMarines, steps: 700k}
 
   - {<<: *imitate, name: simple64-imitate, map: Simple64, init_from: marines-imitate, steps: 1.5M, step_mul: 16, opponent: medium}
-  - {<<: *sharpen, name: simple64, map: Simple64, steps: 500k, step_mul: 16, opponent: medium}
+  - &terran {<<: *sharpen, name: simple64-terran, map: Simple64, steps: 500k, step_mul: 16, opponent: medium}
+  - {<<: *terran, name: simple64, opponent_race: random}
