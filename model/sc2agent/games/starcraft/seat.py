@@ -23,7 +23,7 @@ class Seat:
         self.restarts = 0
         self.opponent: str | None = spec.opponent  # Of the next episode. None is an agent.
         self.opponent_race = spec.opponent_race
-        self._launched_against = self.opponent, self.opponent_race
+        self._launched_against: tuple[str | None, str] = self.opponent, self.opponent_race
         self._spec, self._interface, self._first_seed = spec, interface, seed
         self._most_failures = most_failures
         self._worker: Worker | None = None

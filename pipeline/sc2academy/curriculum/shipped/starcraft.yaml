@@ -10,7 +10,7 @@ stages:
   - {name: banelings-sim, game: sim, map: DefeatZerglingsAndBanelings, steps: 800_000}
   - {name: mining-sim, game: sim, map: CollectMineralsAndGas, steps: 800_000}
   - {name: marines-sim, game: sim, map: BuildMarines, steps: 1e6}
-  - {name: simple64-sim, game: sim, map: Simple64, steps: 1.2e6, step_mul: 16, opponent: medium}
+  - {name: simple64-sim, game: sim, map: Simple64, steps: 1.2e6, step_mul: 16, opponent: medium, opponent_race: random}
 
   - {name: beacon, game: starcraft, map: MoveToBeacon, init_from: beacon-sim, steps: 100_000, target: 25, teacher: null}
   - {name: shards, game: starcraft, map: CollectMineralShards, init_from: shards-sim, steps: 500_000}
@@ -19,4 +19,4 @@ stages:
   - {name: banelings, game: starcraft, map: DefeatZerglingsAndBanelings, init_from: banelings-sim, steps: 1e6}
   - {name: mining, game: starcraft, map: CollectMineralsAndGas, init_from: mining-sim, steps: 1e6}
   - {name: marines, game: starcraft, map: BuildMarines, init_from: marines-sim, steps: 1e6}
-  - {name: simple64, game: starcraft, map: Simple64, init_from: simple64-sim, steps: 2e6, step_mul: 16}
+  - {name: simple64, game: starcraft, map: Simple64, init_from: simple64-sim, steps: 2e6, step_mul: 16, opponent_race: random}
