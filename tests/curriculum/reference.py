@@ -40,6 +40,8 @@ def _keys(group):
         )
         if key == "init_from":
             default = "the stage before"
+        if key == "race":
+            default = "that of the first weights, or `terran`"
         if key == "fine_tune":
             default = "whether they were trained on it"
         limits = [

@@ -5,6 +5,7 @@ import pytest
 from sc2academy.curriculum import load_curriculum
 from sc2agent.checkpoints.pretrained import FOLDER
 from sc2agent.errors import BadInputError
+from sc2agent.settings.defaults import rehearsal_settings
 
 
 @pytest.fixture
@@ -24,6 +25,18 @@ def test_weights_that_play_the_map_are_fine_tuned_and_anchored(load, parent):
     assert (stage.fine_tune, stage.algorithm, stage.critic) == (True, "ppo", "separate")
     assert stage.anchor_weight > 0 and stage.value_warmup > 0
     assert "fine_tune" not in plan.given["s1"]
+
+
+def test_weights_keep_their_race_unless_the_stage_names_another(load):
+    zerg = "map: Flat64, init_from: 'pretrained:Simple64-zerg'"
+    plan = load(zerg, "map: Simple64", "map: Simple64, race: protoss", "map: BuildMarines")
+    assert [stage.race for stage in plan.stages] == ["zerg", "zerg", "protoss", "terran"]
+
+
+def test_a_rehearsal_is_played_between_the_stages_races(load):
+    [stage] = load("map: Flat64, race: zerg, opponent_race: random, rehearse: [Simple64]").stages
+    rehearsed = rehearsal_settings(stage, "Simple64")
+    assert (rehearsed.race, rehearsed.opponent_race) == ("zerg", "random")
 
 
 def test_weights_from_another_map_get_the_settings_of_fresh_ones(load):

@@ -7,7 +7,7 @@ from tests.sim.scene import Scene, distance
 from sc2agent.agents import evaluate_agent
 from sc2sim.catalog import MAPS
 from sc2sim.engine.state import Ground
-from sc2sim.rules.kinds import Kind
+from sc2sim.rules.kinds import MAKE, Kind
 from sc2sim.scenarios import map_names
 from sc2sim.scenarios.schema import MOBILE, STRUCTURES
 
@@ -41,6 +41,13 @@ def test_it_ends_when_a_side_has_no_units(owner, outcome, score):
     scene.kill(*scene.units(owner=owner))
     step = scene.wait(1)
     assert (step.ended[0], step.outcome[0], scene.figure("score")) == (True, outcome, score)
+
+
+def test_it_goes_on_while_the_last_drone_is_an_unfinished_structure():
+    scene = scene_of(agent=[{"unit": "Drone", "at": [8, 8]}], minerals=300)
+    scene.tell(scene.one(Kind.drone), MAKE + Kind.hatchery, (LEFT + 8.5, BOTTOM + 8.5))
+    scene.until(lambda: scene.units(Kind.hatchery))
+    assert not scene.wait(2).ended[0]
 
 
 def test_with_no_enemy_it_ends_on_time_or_at_a_score():

@@ -35,6 +35,11 @@ def test_every_map_passes_the_checker(map, flat):
     check_env(gymnasium.make(f"sc2sim.gym:sc2sim/{map}-v0", flat=flat).unwrapped)
 
 
+def test_flat_spaces_refuse_a_race_that_could_make_nothing_with_them():
+    with pytest.raises(ValueError, match="Terran's functions alone"):
+        gymnasium.make("sc2sim/Simple64-v0", flat=True, race="zerg")
+
+
 def test_flat_actions_reach_the_beacon_and_masks_follow_the_game():
     envs = gymnasium.make_vec("sc2sim/MoveToBeacon-v0", num_envs=2, flat=True)
     envs.reset(seed=0)

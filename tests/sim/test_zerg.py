@@ -1,6 +1,8 @@
 import pytest
 from tests.sim.scene import SIZE, Scene, distance
 
+from sc2agent.games.behaviour import NEEDS, head_counts
+from sc2agent.settings.population import COUNTED_UNITS
 from sc2sim.interface import Interface
 from sc2sim.rules.kinds import MAKE, Ability, Buff, Kind
 from sc2sim.rules.messages import Refusal
@@ -60,8 +62,17 @@ def test_a_drone_becomes_its_structure_and_comes_back_if_that_is_cancelled(zerg)
     zerg.until(lambda: zerg.units(Kind.spawning_pool))
     assert (zerg.figure("food_used"), zerg.me.lost[Kind.drone]) == (11, 0)
     before = zerg.me.minerals
+    made = zerg.me.tally.made[Kind.drone], zerg.me.tally.total_value_units
     zerg.tell(zerg.one(Kind.spawning_pool), Ability.cancel_construction)
     assert (zerg.me.workers, zerg.me.minerals) == (12, before + 150)
+    assert (zerg.me.tally.made[Kind.drone], zerg.me.tally.total_value_units) == made
+
+
+def test_a_killed_egg_frees_its_supply_but_is_not_refunded(zerg):
+    larva, score = zerg.one(Kind.larva), zerg.figure("score")
+    zerg.tell(larva, MAKE + Kind.drone)
+    zerg.kill(larva)
+    assert (zerg.me.minerals, zerg.me.supply_used, zerg.figure("score")) == (0, 12, score - 50)
 
 
 def test_injections_queue_and_bring_three_larvae_each(zerg):
@@ -132,3 +143,13 @@ def test_a_hatchery_has_a_rally_point_for_drones_and_one_for_the_rest(zerg):
     zerg.tell(larva, MAKE + Kind.overlord)
     zerg.wait(800)
     assert min(distance(unit, 36, 56) for unit in zerg.units(Kind.overlord)) < 0.1
+
+
+def test_a_queen_is_counted_without_being_taken_from_the_army():
+    scene = Scene.melee(race="zerg", interface=NEEDS)
+    hatchery = scene.one(Kind.hatchery)
+    for kind in (Kind.queen, Kind.zergling, Kind.zergling):
+        scene.add(kind, hatchery.x, hatchery.y - 4)
+    scene.wait(1)
+    counts = dict(zip(COUNTED_UNITS, head_counts(scene.batch.observation)[0], strict=True))
+    assert (counts["Marine"], counts["Marauder"]) == (2, 1)

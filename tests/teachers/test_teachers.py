@@ -97,3 +97,8 @@ def test_the_openings_differ_in_economy_and_army_and_each_beats_the_medium_bot()
 def test_a_wrong_opening_is_explained(agent, map, cause):
     with pytest.raises(BadInputError, match=cause):
         evaluate_agent(agent, map, episodes=1)
+
+
+def test_an_opening_is_refused_for_another_race():
+    with pytest.raises(BadInputError, match="for terran alone"):
+        evaluate_agent("scripted:rush", "Simple64", episodes=1, race="zerg")

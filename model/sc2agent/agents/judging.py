@@ -81,6 +81,8 @@ def setup_for(
         **keys,
         "race": keys.get("race") or agent.race,
     }
+    if agent.network is None and agent.race not in (None, given["race"]):
+        raise BadInputError(f"That opening is for {agent.race} alone. `scripted` plays any race.")
     if opponent and opponent not in BOT_LEVELS:
         own = find_agent(opponent, map=given["map"]).race
         if own and keys.get("opponent_race") not in (None, own):

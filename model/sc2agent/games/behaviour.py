@@ -7,12 +7,15 @@ from sc2agent.settings.population import COUNTED_UNITS, FIRST_ATTACK
 from sc2agent.unit_kinds import KINDS, ROLE_BY_TYPE, type_rows
 from sc2sim.catalog import LOOPS_PER_GAME_SECOND
 from sc2sim.interface import Alliance, Interface, Observation, Player, Unit
+from sc2sim.rules.kinds import Kind
+from sc2sim.rules.units import UNIT_TYPES
 
 #: What must be filled in for this, at any resolution.
 NEEDS = Interface(minimap_layers=("player_relative",))
 
 _KINDS = np.array([KINDS.index(name) for name in COUNTED_UNITS])
 _SCV, _MARINE, _MARAUDER = map(COUNTED_UNITS.index, ("SCV", "Marine", "Marauder"))
+_QUEEN = UNIT_TYPES[Kind.queen].type_id
 _ABROAD = 0.35  # Of the minimap, from home. On Simple64 the other base is at 0.47.
 
 
@@ -26,7 +29,8 @@ def head_counts(observation: Observation) -> NDArray[np.int64]:
         is_ours[..., None] & (ROLE_BY_TYPE[type_rows(units[..., Unit.unit_type, None])] == _KINDS)
     ).sum(1)
     counts[:, _SCV] = observation.player[:, Player.food_workers]
-    counts[:, _MARINE] = observation.player[:, Player.army_count] - counts[:, _MARAUDER]
+    queens = (is_ours & (units[..., Unit.unit_type] == _QUEEN)).sum(1)  # Not in the army.
+    counts[:, _MARINE] = observation.player[:, Player.army_count] - counts[:, _MARAUDER] + queens
     return counts
 
 

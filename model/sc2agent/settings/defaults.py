@@ -239,5 +239,5 @@ def _usual_reward(scenario: Scenario) -> float:
 
 def rehearsal_settings(stage: StageSettings, map: str) -> StageSettings:
     """How a stage rehearses another map: by its own algorithm, with that map's defaults."""
-    shared = {"name", "steps", "game", "network", "algorithm", "critic"}
+    shared = {"name", "steps", "game", "network", "algorithm", "critic", "race", "opponent_race"}
     return with_defaults({**stage.model_dump(include=shared), "map": map, "fine_tune": True})

@@ -154,7 +154,7 @@ class GameSpec(SupervisionSpec, OwnMapSpec):
     race: Annotated[str, one_of(RACES, "race")] = "terran"
     """The agent's race on a two-player map. `random` draws one for each game."""
     opponent_race: Annotated[str, one_of(RACES, "race")] = "terran"
-    """The bot's, likewise."""
+    """Likewise for a bot, a script or random play in the other seat."""
     reward: Annotated[Reward, one_of(get_args(Reward), "reward")] = "score"
     """On a two-player map, `score` for the Blizzard score or `win_loss` for +1, 0 or -1."""
 

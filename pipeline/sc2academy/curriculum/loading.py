@@ -259,22 +259,24 @@ class _StageReader:
         return {}
 
     def _from_parent(self, stage: StageSettings) -> dict[str, Any]:
-        """The defaults for weights that were trained on the stage's own map."""
+        """The defaults that follow from what the first weights were trained on."""
         parent = next((each for each in self.stages if each.name == stage.init_from), None)
         if parent:
-            map, critic = parent.map, parent.critic
+            map, race, critic = parent.map, parent.race, parent.critic
         elif names_a_stage(stage.init_from) or (self._early and not is_pretrained(stage.init_from)):
             return {}
         else:
             try:
                 manifest = open_checkpoint(stage.init_from).manifest
-                map, critic = manifest.game.map, manifest.network.spec().critic
+                map, race = manifest.game.map, manifest.game.race
+                critic = manifest.network.spec().critic
             except AcademyError:  # The launcher says so, if the stage still needs its parent.
                 return {}
+        kept: dict[str, Any] = {"race": race} if stage.map_info.players == 2 else {}
         if map != stage.map:
-            return {}
+            return kept
         keeps_critic = critic == "separate" and stage.network == "compact"
-        return {"fine_tune": True} | ({"critic": critic} if keeps_critic else {})
+        return kept | {"fine_tune": True} | ({"critic": critic} if keeps_critic else {})
 
     def _variants(self, values: dict[str, Any], own: Collection[str]) -> list[StageSettings]:
         """The stage without the command line, and with its teacher: a file must suit them all."""

@@ -4,7 +4,7 @@ import math
 
 from sc2sim.engine.damage import heal
 from sc2sim.engine.ground import nearest_open
-from sc2sim.engine.ledger import spend
+from sc2sim.engine.ledger import spend, value_of
 from sc2sim.engine.lifecycle import complete, consume, create, found, remove
 from sc2sim.engine.movement import CONTACT, approach, is_stuck, walk_to
 from sc2sim.engine.notices import alert, report_failure
@@ -121,8 +121,10 @@ def cancel_construction(game: Game, site: Unit) -> None:
     owner, x, y = site.owner, site.x, site.y
     maker = type_of(site).recipe.maker if has(site, Trait.morph) else Kind.none
     remove(game, site)
-    if maker:
-        create(game, maker, owner, x, y)
+    if maker and is_present(create(game, maker, owner, x, y)):
+        tally = game.players[owner].tally  # It is the same worker, and not a new one.
+        tally.made[maker] -= 1
+        tally.total_value_units -= value_of(maker)
 
 
 @kernel

@@ -7,7 +7,7 @@ from sc2sim.engine.ground import nearest_open
 from sc2sim.engine.ledger import value_of
 from sc2sim.engine.lifecycle import kill, remove
 from sc2sim.engine.notices import alert_attack
-from sc2sim.engine.orders import add_order
+from sc2sim.engine.orders import add_order, product_of
 from sc2sim.engine.state import MAX_MISSILES, NEUTRAL, Game, Status, Unit
 from sc2sim.engine.units import (
     distance,
@@ -26,6 +26,7 @@ from sc2sim.engine.units import (
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Ability
 from sc2sim.rules.unit_type import Trait
+from sc2sim.rules.units import UNIT_TYPES
 
 _MINIMUM_DAMAGE = 0.5
 _BLAST_DAMAGE_TO_STRUCTURES = 80.0
@@ -79,7 +80,17 @@ def bury_the_dead(game: Game) -> None:
                     _credit_kill(game, unit)
                 if type_of(unit).weapon.blast_radius:
                     _explode(game, unit)
+                if has(unit, Trait.brood) and unit.order_count:
+                    _lose_morph(game, unit)
                 remove(game, unit)
+
+
+@kernel
+def _lose_morph(game: Game, shell: Unit) -> None:
+    """Its price is gone, while a structure's queue is refunded."""
+    price = UNIT_TYPES[product_of(shell.orders[0])].price
+    game.players[shell.owner].tally.assets -= price.minerals + price.gas
+    shell.orders[0].paid = False
 
 
 @kernel

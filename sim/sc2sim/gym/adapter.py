@@ -37,6 +37,8 @@ class Adapter:
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"the simulator has no render mode {render_mode!r}, only rgb_array")
+        if flat and race != "terran":
+            raise ValueError("flat spaces have Terran's functions alone")
         self.batch = Batch(
             map,
             games,

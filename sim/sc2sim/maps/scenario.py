@@ -49,7 +49,8 @@ def judge(game: Game) -> None:
         _hunt(game)
     points = _points(game)
     is_last_wave = script.next_wave == script.wave_count
-    if script.ends_without_agent and game.players[AGENT].units == 0:
+    agent = game.players[AGENT]  # Its last Drone may have turned into an unfinished structure.
+    if script.ends_without_agent and agent.units == 0 and agent.structures == 0:
         end(game, DEFEAT)
     elif (script.ends_without_enemy and is_last_wave and game.players[ENEMY].units == 0) or (
         0 < script.winning_score <= points + 0.5
