@@ -55,7 +55,7 @@ _PEERS = {
     "TechLab": (Kind.cybernetics_core, Kind.roach_warren),
     "Refinery": (Kind.assimilator, Kind.extractor),
     "SCV": (Kind.probe, Kind.drone),
-    "Marine": (Kind.zealot, Kind.roach),
+    "Marine": (Kind.zealot,),  # Stored weights know the Roach as a kind that is not counted.
     "Marauder": (Kind.stalker, Kind.queen),
 }
 ROLE_BY_TYPE = KIND_BY_TYPE.copy()
