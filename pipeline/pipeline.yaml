@@ -106,11 +106,15 @@ components:
                     "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
                     "0", "learning_rate_decay": "0.97", "value_coupling": "0", "init_from":
                     "zerglings-imitate"}, {"name": "banelings-explore", "map": "DefeatZerglingsAndBanelings",
-                    "steps": "2.2M", "eval_every": "1.1M"}, {"name": "banelings",
+                    "steps": "2.2M", "eval_every": "1.1M"}, {"name": "banelings-refine",
                     "map": "DefeatZerglingsAndBanelings", "steps": "1.5M", "eval_every":
                     "1.5M", "eval_episodes": "128", "ppo_epochs": "1", "ppo_minibatch":
                     "1024", "learning_rate": "5e-4", "learning_rate_decay": "1", "entropy":
-                    "0", "value_warmup": "0"}, {"name": "mining-imitate", "map": "CollectMineralsAndGas",
+                    "0", "value_warmup": "0"}, {"name": "banelings", "map": "DefeatZerglingsAndBanelings",
+                    "steps": "3M", "eval_every": "3M", "eval_episodes": "128", "ppo_epochs":
+                    "1", "ppo_minibatch": "2048", "learning_rate": "6e-4", "learning_rate_decay":
+                    "1", "entropy": "0", "value_warmup": "0", "games_per_actor": "64",
+                    "discount": "0.997"}, {"name": "mining-imitate", "map": "CollectMineralsAndGas",
                     "steps": "1M", "eval_every": "1.5M", "teacher": "scripted", "algorithm":
                     "a3c", "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
                     "0.97", "value_coupling": "0", "init_from": "banelings-imitate"},
@@ -118,20 +122,14 @@ components:
                     "eval_every": "1.5M", "teacher": "scripted", "algorithm": "a3c",
                     "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
                     "1", "value_coupling": "0", "games_per_actor": "64", "label_smoothing":
-                    "0", "imitation_learning_rate": "8e-4"}, {"name": "marines-imitate",
-                    "map": "BuildMarines", "steps": "1.5M", "eval_every": "1.5M",
-                    "teacher": "scripted", "algorithm": "a3c", "imitation_share":
-                    "1", "imitation_fade": "0", "learning_rate_decay": "0.97", "value_coupling":
-                    "0", "init_from": "mining-imitate"}, {"name": "marines", "map":
-                    "BuildMarines", "steps": "700k", "eval_every": "1.5M", "teacher":
+                    "0", "imitation_learning_rate": "8e-4"}, {"name": "marines", "map":
+                    "BuildMarines", "steps": "1.2M", "eval_every": "1.5M", "teacher":
                     "scripted", "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
-                    "0", "learning_rate_decay": "1", "value_coupling": "0", "games_per_actor":
-                    "64", "label_smoothing": "0", "imitation_learning_rate": "8e-4"},
-                    {"name": "simple64-imitate", "map": "Simple64", "steps": "1.5M",
-                    "eval_every": "1.5M", "teacher": "scripted", "algorithm": "a3c",
-                    "imitation_share": "1", "imitation_fade": "0", "learning_rate_decay":
-                    "0.97", "value_coupling": "0", "init_from": "marines-imitate",
-                    "step_mul": "16", "opponent": "medium"}, {"name": "simple64-terran",
+                    "0", "learning_rate_decay": "0.97", "value_coupling": "0"}, {"name":
+                    "simple64-imitate", "map": "Simple64", "steps": "1.5M", "eval_every":
+                    "1.5M", "teacher": "scripted", "algorithm": "a3c", "imitation_share":
+                    "1", "imitation_fade": "0", "learning_rate_decay": "0.97", "value_coupling":
+                    "0", "step_mul": "16", "opponent": "medium"}, {"name": "simple64-terran",
                     "map": "Simple64", "steps": "500k", "eval_every": "1.5M", "teacher":
                     "scripted", "algorithm": "a3c", "imitation_share": "1", "imitation_fade":
                     "0", "learning_rate_decay": "1", "value_coupling": "0", "games_per_actor":
@@ -196,10 +194,10 @@ components:
           - plan
           - stage-1-beacon
           - stage-10-banelings-explore
-          - stage-11-banelings
-          - stage-12-mining-imitate
-          - stage-13-mining
-          - stage-14-marines-imitate
+          - stage-11-banelings-refine
+          - stage-12-banelings
+          - stage-13-mining-imitate
+          - stage-14-mining
           - stage-15-marines
           - stage-16-simple64-imitate
           - stage-17-simple64-terran
@@ -285,10 +283,10 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: banelings-explore
-        stage-11-banelings:
+        stage-11-banelings-refine:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-11-banelings
+            name: comp-stage-11-banelings-refine
           dependentTasks:
           - plan
           - stage-10-banelings-explore
@@ -298,6 +296,39 @@ components:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
                   producerTask: stage-10-banelings-explore
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              launch:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: plan
+              name:
+                runtimeValue:
+                  constant: banelings-refine
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+          retryPolicy:
+            backoffDuration: 10s
+            backoffFactor: 2.0
+            backoffMaxDuration: 2592000s
+            maxRetryCount: 2
+          taskInfo:
+            name: banelings-refine
+        stage-12-banelings:
+          cachingOptions: {}
+          componentRef:
+            name: comp-stage-12-banelings
+          dependentTasks:
+          - plan
+          - stage-11-banelings-refine
+          inputs:
+            artifacts:
+              parent:
+                taskOutputArtifact:
+                  outputArtifactKey: checkpoint
+                  producerTask: stage-11-banelings-refine
             parameters:
               base_image:
                 runtimeValue:
@@ -318,10 +349,10 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: banelings
-        stage-12-mining-imitate:
+        stage-13-mining-imitate:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-12-mining-imitate
+            name: comp-stage-13-mining-imitate
           dependentTasks:
           - plan
           - stage-9-banelings-imitate
@@ -351,19 +382,19 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: mining-imitate
-        stage-13-mining:
+        stage-14-mining:
           cachingOptions: {}
           componentRef:
-            name: comp-stage-13-mining
+            name: comp-stage-14-mining
           dependentTasks:
           - plan
-          - stage-12-mining-imitate
+          - stage-13-mining-imitate
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-12-mining-imitate
+                  producerTask: stage-13-mining-imitate
             parameters:
               base_image:
                 runtimeValue:
@@ -384,52 +415,19 @@ components:
             maxRetryCount: 2
           taskInfo:
             name: mining
-        stage-14-marines-imitate:
-          cachingOptions: {}
-          componentRef:
-            name: comp-stage-14-marines-imitate
-          dependentTasks:
-          - plan
-          - stage-12-mining-imitate
-          inputs:
-            artifacts:
-              parent:
-                taskOutputArtifact:
-                  outputArtifactKey: checkpoint
-                  producerTask: stage-12-mining-imitate
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              launch:
-                taskOutputParameter:
-                  outputParameterKey: Output
-                  producerTask: plan
-              name:
-                runtimeValue:
-                  constant: marines-imitate
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-          retryPolicy:
-            backoffDuration: 10s
-            backoffFactor: 2.0
-            backoffMaxDuration: 2592000s
-            maxRetryCount: 2
-          taskInfo:
-            name: marines-imitate
         stage-15-marines:
           cachingOptions: {}
           componentRef:
             name: comp-stage-15-marines
           dependentTasks:
           - plan
-          - stage-14-marines-imitate
+          - stage-14-mining
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-14-marines-imitate
+                  producerTask: stage-14-mining
             parameters:
               base_image:
                 runtimeValue:
@@ -456,13 +454,13 @@ components:
             name: comp-stage-16-simple64-imitate
           dependentTasks:
           - plan
-          - stage-14-marines-imitate
+          - stage-15-marines
           inputs:
             artifacts:
               parent:
                 taskOutputArtifact:
                   outputArtifactKey: checkpoint
-                  producerTask: stage-14-marines-imitate
+                  producerTask: stage-15-marines
             parameters:
               base_image:
                 runtimeValue:
@@ -1001,8 +999,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-11-banelings:
-    executorLabel: exec-stage-11-banelings
+  comp-stage-11-banelings-refine:
+    executorLabel: exec-stage-11-banelings-refine
     inputDefinitions:
       artifacts:
         parent:
@@ -1029,8 +1027,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-12-mining-imitate:
-    executorLabel: exec-stage-12-mining-imitate
+  comp-stage-12-banelings:
+    executorLabel: exec-stage-12-banelings
     inputDefinitions:
       artifacts:
         parent:
@@ -1057,8 +1055,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-13-mining:
-    executorLabel: exec-stage-13-mining
+  comp-stage-13-mining-imitate:
+    executorLabel: exec-stage-13-mining-imitate
     inputDefinitions:
       artifacts:
         parent:
@@ -1085,8 +1083,8 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-stage-14-marines-imitate:
-    executorLabel: exec-stage-14-marines-imitate
+  comp-stage-14-mining:
+    executorLabel: exec-stage-14-mining
     inputDefinitions:
       artifacts:
         parent:
@@ -1619,7 +1617,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-11-banelings:
+    exec-stage-11-banelings-refine:
       container:
         args:
         - --executor_input
@@ -1652,7 +1650,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-12-mining-imitate:
+    exec-stage-12-banelings:
       container:
         args:
         - --executor_input
@@ -1685,7 +1683,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-13-mining:
+    exec-stage-13-mining-imitate:
       container:
         args:
         - --executor_input
@@ -1718,7 +1716,7 @@ deploymentSpec:
           memoryRequest: 0.536870912
           resourceCpuRequest: 100m
           resourceMemoryRequest: 512Mi
-    exec-stage-14-marines-imitate:
+    exec-stage-14-mining:
       container:
         args:
         - --executor_input
@@ -2436,7 +2434,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-11-banelings:
+        exec-stage-11-banelings-refine:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -2447,7 +2445,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-12-mining-imitate:
+        exec-stage-12-banelings:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -2458,7 +2456,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-13-mining:
+        exec-stage-13-mining-imitate:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -2469,7 +2467,7 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-        exec-stage-14-marines-imitate:
+        exec-stage-14-mining:
           fieldPathAsEnv:
           - fieldPath: metadata.name
             name: SC2ACADEMY_POD_NAME
@@ -2612,4 +2610,4 @@ platforms:
           podMetadata:
             annotations:
               cluster-autoscaler.kubernetes.io/safe-to-evict: 'false'
-# Written by sc2academy compile: 046244862e868c17 046244862e868c17 6a12f1fcf9131b3b
+# Written by sc2academy compile: 046244862e868c17 046244862e868c17 bca8b8158e84c912

@@ -1,5 +1,6 @@
 """The agents that ship in the package."""
 
+import numpy as np
 import pytest
 from tests.cli.commands import in_process, sc2academy
 
@@ -17,9 +18,9 @@ FLOORS = {
     "CollectMineralShards": (8, 148),
     "DefeatRoaches": (32, 255),
     "FindAndDefeatZerglings": (8, 46),
-    "DefeatZerglingsAndBanelings": (32, 520),
+    "DefeatZerglingsAndBanelings": (32, 640),
     "CollectMineralsAndGas": (2, 6000),
-    "BuildMarines": (2, 140),
+    "BuildMarines": (2, 150),
 }
 
 
@@ -86,6 +87,13 @@ def test_a_stage_starts_from_one_and_writes_nothing_into_the_package(bench):
     actor = bench.join(shapes={"context/kernel": parent.weights["context/kernel"].shape})
     assert (actor.task.weights == parent.weights["context/kernel"].ravel()).all()
     assert set(FOLDER.rglob("*")) == before
+
+
+def test_reinit_share_mixes_fresh_weights_into_the_parents(bench):
+    parent = open_checkpoint("pretrained:BuildMarines").weights["context/kernel"]
+    bench.start(init_from="pretrained:BuildMarines", reinit_share=0.75)
+    actor = bench.join(shapes={"context/kernel": parent.shape})
+    assert np.allclose(actor.task.weights, 0.25 * parent.ravel() + 0.75 * actor.fresh, atol=1e-6)
 
 
 def test_a_wrong_name_gets_the_nearest():

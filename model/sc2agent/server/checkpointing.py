@@ -85,6 +85,10 @@ class CheckpointManager:
             if not is_pretrained(parent_location):
                 self._pin(parent)
             weights, self.transfer = inherit(fresh, parent, self._settings.new_function_handicap)
+            if share := self._settings.reinit_share:
+                weights = {
+                    name: (1 - share) * weights[name] + share * fresh[name] for name in fresh
+                }
             seen = frozenset(parent.manifest.functions_seen)
             self._taught_on = taught_on(parent)
         layout = Layout.of(weights)

@@ -52,6 +52,8 @@ class StageSpec(Frozen):
     """Whether those weights already play this map. It decides some defaults, and the anchor."""
     new_function_handicap: float = Field(NEW_FUNCTION_HANDICAP, ge=0, le=20)
     """How far below `no_op`'s the logit of a function that those weights never met begins."""
+    reinit_share: float = Field(0, ge=0, lt=1)
+    """The share of fresh weights that is mixed into them, which is known as shrink and perturb."""
     actors: Count | None = Field(None, ge=1, le=MOST_ACTORS)
     """The number of actor processes, in a population for each slot. `null` is one for each CPU."""
     seed: Count = Field(0, ge=0, le=LARGEST_SEED)

@@ -53,7 +53,9 @@ RULES = [
         "on weights that have not learned {map}, without a teacher or 'fine_tune: true'",
     ),
     Rule(
-        ["fine_tune", "new_function_handicap"], lambda s: s.init_from == SCRATCH, "on fresh weights"
+        ["fine_tune", "new_function_handicap", "reinit_share"],
+        lambda s: s.init_from == SCRATCH,
+        "on fresh weights",
     ),
     Rule(["label_smoothing"], lambda s: not s.is_taught, "without a teacher"),
     Rule(
@@ -179,6 +181,7 @@ RULES = [
 _SAYS_OFF: dict[str, Any] = {
     "reward": "score",
     "fine_tune": False,
+    "reinit_share": 0,
     "randomize": False,
     "rollback": False,
     "selection": False,

@@ -31,7 +31,7 @@ from sc2sim.reading.mistakes import explain
 FIXED_ONCE_BEGUN = frozenset(
     ({*NetworkSpec.model_fields, *GameSpec.model_fields} - {*SupervisionSpec.model_fields})
     | {"init_from", "teacher", "use_teachers", "seed", "functions", "members", "league"}
-    | {"algorithm", "fine_tune", "new_function_handicap", "optimizer", "openings"}
+    | {"algorithm", "fine_tune", "new_function_handicap", "reinit_share", "optimizer", "openings"}
 )
 #: These say how the work is done, and not what it is. They may change in a finished stage too.
 OPERATIONAL = frozenset(

@@ -14,8 +14,8 @@ _MINIGAMES = (
 _SCORES: dict[Played, dict[str, tuple[float | None, ...]]] = {
     # What `sc2academy eval random` and `sc2academy eval scripted` give.
     "sim": {
-        "random": (1.1, 17, 4.3, 0.1, 25, 62, 0),
-        "scripted teacher": (26.1, 159, 58, 259, 565, 7090, 150.5),
+        "random": (1.1, 17, 4.3, 0.1, 25, 55, 0),
+        "scripted teacher": (26.1, 159, 58, 259, 565, 7090, 178),
     },
     # Published figures.
     "starcraft": {

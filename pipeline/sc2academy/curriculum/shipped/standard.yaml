@@ -1,5 +1,5 @@
 # All seven minigames and then the full game. The stages that imitate form a chain, each from the
-# one before. From each, a branch goes on to that map's agent, which ships as `pretrained:MAP`.
+# one before. From most, a branch goes on to that map's agent, which ships as `pretrained:MAP`.
 name: standard
 stages:
   - {name: beacon, map: MoveToBeacon, steps: 300k, eval_every: 100k, require: 20}
@@ -58,7 +58,8 @@ stages:
 
   - {<<: *imitate, name: banelings-imitate, map: DefeatZerglingsAndBanelings, init_from: zerglings-imitate, steps: 400k}
   - {name: banelings-explore, map: DefeatZerglingsAndBanelings, steps: 2.2M, eval_every: 1.1M}
-  - name: banelings
+  - &banelings
+    name: banelings-refine
     map: DefeatZerglingsAndBanelings
     steps: 1.5M
     eval_every: 1.5M
@@ -69,13 +70,20 @@ stages:
     learning_rate_decay: 1
     entropy: 0
     value_warmup: 0
+  - <<: *banelings
+    name: banelings
+    steps: 3M
+    eval_every: 3M
+    games_per_actor: 64
+    ppo_minibatch: 2048
+    discount: 0.997
+    learning_rate: 6e-4
 
   - {<<: *imitate, name: mining-imitate, map: CollectMineralsAndGas, init_from: banelings-imitate, steps: 1M}
   - {<<: *sharpen, name: mining, map: CollectMineralsAndGas}
 
-  - {<<: *imitate, name: marines-imitate, map: BuildMarines, init_from: mining-imitate, steps: 1.5M}
-  - {<<: *sharpen, name: marines, map: BuildMarines, steps: 700k}
+  - {<<: *imitate, name: marines, map: BuildMarines, steps: 1.2M}
 
-  - {<<: *imitate, name: simple64-imitate, map: Simple64, init_from: marines-imitate, steps: 1.5M, step_mul: 16, opponent: medium}
+  - {<<: *imitate, name: simple64-imitate, map: Simple64, steps: 1.5M, step_mul: 16, opponent: medium}
   - &terran {<<: *sharpen, name: simple64-terran, map: Simple64, steps: 500k, step_mul: 16, opponent: medium}
   - {<<: *terran, name: simple64, opponent_race: random}

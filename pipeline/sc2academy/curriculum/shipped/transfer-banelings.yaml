@@ -14,5 +14,5 @@ defaults:
   value_coupling: 0
   rollback: false
 stages:
-  - {name: transfer, init_from: pretrained:DefeatRoaches}
+  - {name: transfer, init_from: pretrained:DefeatRoaches, reinit_share: 0.6}
   - {name: from-scratch, init_from: scratch}

@@ -4,7 +4,7 @@ defaults:
   map: BuildMarines
   target: 100
   steps: 600k
-  eval_every: 25k
+  eval_every: 12_500
   eval_episodes: 4
   teacher: scripted
   algorithm: a3c
@@ -14,5 +14,5 @@ defaults:
   value_coupling: 0
   rollback: false
 stages:
-  - {name: transfer, init_from: pretrained:CollectMineralsAndGas}
+  - {name: transfer, init_from: pretrained:CollectMineralsAndGas, reinit_share: 0.6, new_function_handicap: 0}
   - {name: from-scratch, init_from: scratch}

@@ -16,5 +16,5 @@ defaults:
   value_coupling: 0
   rollback: false
 stages:
-  - {name: transfer, init_from: pretrained:BuildMarines}
+  - {name: transfer, init_from: pretrained:BuildMarines, reinit_share: 0.6, new_function_handicap: 0}
   - {name: from-scratch, init_from: scratch}
