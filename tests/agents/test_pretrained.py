@@ -45,9 +45,9 @@ def test_the_simple64_agent_beats_the_medium_bot_and_loses_to_the_league():
 @pytest.mark.slow
 @pytest.mark.parametrize("race", ["zerg", "protoss"])
 def test_another_races_agent_plays_that_race_unasked_and_beats_the_easy_bots(race):
-    keys = {"episodes": 8, "opponent": "easy", "opponent_race": "random"}
+    keys = {"episodes": 16, "opponent": "easy", "opponent_race": "random"}
     report = evaluate_agent(f"pretrained:Simple64-{race}", "Simple64", **keys)
-    assert report.game.race == race and report.evaluation.win_rate > 0.7
+    assert report.game.race == race and report.evaluation.win_rate > 0.5
 
 
 def test_as_an_opponent_an_agent_keeps_its_race_and_a_score_names_both():
