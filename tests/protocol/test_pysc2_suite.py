@@ -21,7 +21,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("installed")]
         ("multi_player_test", 1),
         ("multi_player_env_test TestMultiplayerEnv.test_multi_player_env_features", 1),
         (
-            "multi_player_env_test -k passthrough_and_features",
+            "multi_player_env_test "
+            "TestMultiplayerEnv.test_multi_player_env_passthrough_and_features",
             1,
         ),
         ("obs_spec_test TestObservationSpec.test_observation_matches_obs_spec", 1),
