@@ -13,6 +13,7 @@ from sc2agent.teachers.calls import (
 )
 from sc2agent.teachers.plots import Plot, find_spot, from_far_end
 from sc2agent.teachers.scene import FAR, Piece, Scene, distance, nearest
+from sc2sim.engine.ledger import MAX_SUPPLY
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.unit_type import Trait
@@ -191,3 +192,9 @@ def employ_idle_workers(scene: Scene, x: float, y: float) -> bool:
     if _has_worker_in_hand(scene) and in_hand and not busy:
         return click(scene, Call.gather, field)
     return select_idle_workers(scene)
+
+
+@kernel
+def needs_supply(scene: Scene, margin_at_first: int, margin_with_army: int) -> bool:
+    margin = margin_with_army if scene.army else margin_at_first
+    return scene.free_supply <= margin and scene.supply_cap < MAX_SUPPLY

@@ -6,6 +6,7 @@ from sc2agent.teachers.base import (
     build_gas_mine,
     employ_idle_workers,
     finished,
+    needs_supply,
     planned,
     staff_gas_mines,
     train,
@@ -13,7 +14,6 @@ from sc2agent.teachers.base import (
 )
 from sc2agent.teachers.plots import Plot, is_free, placed
 from sc2agent.teachers.scene import Piece, Scene
-from sc2sim.engine.ledger import MAX_SUPPLY
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import UNIT_TYPES
@@ -60,12 +60,7 @@ def _add_pylon(scene: Scene, town: Piece, turn: float) -> bool:
     x, y = town.x + turn * _MAIN_PYLON[0], town.y + turn * _MAIN_PYLON[1]
     if is_free(scene, Kind.pylon, x, y, 0.0):
         return build_at(scene, Kind.pylon, x, y)
-    is_short = scene.free_supply <= (_SUPPLY_IN_HAND if scene.army else _SUPPLY_IN_HAND_AT_FIRST)
-    return (
-        is_short
-        and scene.supply_cap < MAX_SUPPLY
-        and (
-            build(scene, Kind.pylon, placed(_PYLON_PLOT, town, turn))
-            or build(scene, Kind.pylon, placed(_SPARE_PLOT, town, turn))
-        )
+    return needs_supply(scene, _SUPPLY_IN_HAND_AT_FIRST, _SUPPLY_IN_HAND) and (
+        build(scene, Kind.pylon, placed(_PYLON_PLOT, town, turn))
+        or build(scene, Kind.pylon, placed(_SPARE_PLOT, town, turn))
     )

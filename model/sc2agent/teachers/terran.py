@@ -7,6 +7,7 @@ from sc2agent.teachers.base import (
     can_afford,
     employ_idle_workers,
     finished,
+    needs_supply,
     planned,
     resume_building,
     staff_gas_mines,
@@ -16,7 +17,6 @@ from sc2agent.teachers.base import (
 from sc2agent.teachers.calls import MAKING, press, select_all_like
 from sc2agent.teachers.plots import Plot, placed
 from sc2agent.teachers.scene import Piece, Scene
-from sc2sim.engine.ledger import MAX_SUPPLY
 from sc2sim.jit import kernel
 from sc2sim.rules.kinds import Kind
 from sc2sim.rules.units import UNIT_TYPES
@@ -36,8 +36,8 @@ def run_base(scene: Scene, town: Piece, turn: float, opening: Opening) -> bool:
         return train(scene, Kind.marine)
     if employ_idle_workers(scene, town.x, town.y) or resume_building(scene):
         return True
-    short = scene.free_supply <= (_SUPPLY_IN_HAND if scene.army else _SUPPLY_IN_HAND_AT_FIRST)
-    if short and scene.supply_cap < MAX_SUPPLY and not under_way(scene, Kind.supply_depot):
+    short = needs_supply(scene, _SUPPLY_IN_HAND_AT_FIRST, _SUPPLY_IN_HAND)
+    if short and not under_way(scene, Kind.supply_depot):
         for plot in (_DEPOT_PLOT, _SPARE_PLOT):
             if build(scene, Kind.supply_depot, placed(plot, town, turn)):
                 return True

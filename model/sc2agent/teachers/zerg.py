@@ -6,6 +6,7 @@ from sc2agent.teachers.base import (
     can_afford,
     employ_idle_workers,
     finished,
+    needs_supply,
     planned,
     staff_gas_mines,
     train,
@@ -14,7 +15,6 @@ from sc2agent.teachers.base import (
 from sc2agent.teachers.calls import MAKING, Call, click, press
 from sc2agent.teachers.plots import Plot, placed
 from sc2agent.teachers.scene import Piece, Scene, distance, nearest
-from sc2sim.engine.ledger import MAX_SUPPLY
 from sc2sim.jit import kernel
 from sc2sim.rules.abilities import ABILITIES
 from sc2sim.rules.kinds import Ability, Kind
@@ -33,8 +33,8 @@ def run_base(scene: Scene, town: Piece, turn: float) -> bool:
         return False
     if employ_idle_workers(scene, town.x, town.y) or _inject(scene, town):
         return True
-    is_short = scene.free_supply <= (_SUPPLY_IN_HAND if scene.army else _SUPPLY_IN_HAND_AT_FIRST)
-    if is_short and scene.supply_cap < MAX_SUPPLY and not under_way(scene, Kind.overlord):
+    is_short = needs_supply(scene, _SUPPLY_IN_HAND_AT_FIRST, _SUPPLY_IN_HAND)
+    if is_short and not under_way(scene, Kind.overlord):
         return _morph(scene, Kind.overlord)
     if scene.workers < _DRONES and _morph(scene, Kind.drone):
         return True
